@@ -1,0 +1,53 @@
+"""A table of data, with an account of how it was read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from hashlib import sha256
+from typing import NamedTuple
+
+import pandas as pd
+
+
+@dataclass(frozen=True)
+class Reading:
+    """How a file is read. As a request, None means "work it out"; as a report, "does not apply"."""
+
+    encoding: str | None = None
+    separator: str | None = None  # " " stands for any run of spaces and tabs
+    decimal: str | None = None
+    header_row: int | None = None  # the line that holds the names, from 1; 0 for none
+    sheet: str | None = None
+    day_first: bool | None = None
+
+
+class LeftOut(NamedTuple):
+    """Lines of the file that are not rows of the table."""
+
+    reason: str
+    lines: tuple[int, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    """`frame` is indexed by line number in the file; usable columns are float64, missing NaN."""
+
+    frame: pd.DataFrame
+    reading: Reading = field(default_factory=Reading)
+    sheets: tuple[str, ...] = ()
+    unusable: Mapping[str, str] = field(default_factory=dict)  # column → why it cannot be fitted
+    notes: Mapping[str, str] = field(default_factory=dict)  # column → how its cells were converted
+    left_out: tuple[LeftOut, ...] = ()
+
+    @cached_property
+    def usable(self) -> tuple[str, ...]:
+        return tuple(name for name in self.frame.columns if name not in self.unusable)
+
+    @cached_property
+    def digest(self) -> str:
+        """A hash of the usable content: tables with equal digests give equal fits."""
+        content = sha256(repr(self.usable).encode())
+        content.update(self.frame.index.to_numpy().tobytes())
+        for name in self.usable:
+            content.update(self.frame[name].to_numpy().tobytes())
+        return content.hexdigest()
