@@ -1,0 +1,59 @@
+"""Small helpers for Arrow's columns of text."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+Texts: TypeAlias = Any  # an Arrow array of strings, perhaps chunked; null where a cell is empty
+Mask: TypeAlias = NDArray[np.bool_]
+Integers: TypeAlias = NDArray[np.int64]
+Floats: TypeAlias = NDArray[np.float64]
+
+
+def to_numpy(array: Any) -> NDArray[Any]:
+    """A writable array; null numbers become NaN."""
+    return np.require(array.to_numpy(zero_copy_only=False), requirements="W")
+
+
+def filled(cells: Texts) -> Mask:
+    return to_numpy(cells.is_valid())
+
+
+def matches(cells: Texts, pattern: str) -> Mask:
+    """Which cells match the pattern as a whole."""
+    return to_numpy(pc.match_substring_regex(cells, f"^(?:{pattern})$").fill_null(False))
+
+
+def groups(cells: Texts, pattern: str) -> dict[str, Texts]:
+    """The text of each named group; null where the whole cell does not match."""
+    found = pc.extract_regex(cells, f"^(?:{pattern})$")
+    return {field.name: pc.struct_field(found, field.name) for field in found.type}
+
+
+def only(cells: Texts, where: Mask) -> Texts:
+    """The cells, with null in all other places."""
+    return pc.if_else(pa.array(where), cells, pa.scalar(None, pa.string()))
+
+
+def to_floats(cells: Texts) -> Floats:
+    """Correctly rounded; raises ArrowInvalid unless every cell is a plain number or null."""
+    return to_numpy(cells.cast(pa.float64()))
+
+
+def spread(count: int, most: int) -> Integers:
+    """Up to `most` positions, evenly spaced from the first to the last."""
+    return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
+
+
+def pick(cells: Texts, positions: Integers) -> list[str]:
+    """A few cells, in rising order of position. Arrow's `take` would first copy every chunk."""
+    picked: list[str | None] = []
+    for chunk in cells.chunks:
+        inside = positions[(positions >= 0) & (positions < len(chunk))]
+        if len(inside):
+            picked += chunk.take(inside).to_pylist()
+        positions = positions - len(chunk)
+    return [cell or "" for cell in picked]

@@ -1,0 +1,91 @@
+"""Grid → table."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..table import Reading, Table
+from .body import find_body
+from .cells import Kind
+from .columns import Column, ColumnReader
+from .decimal_marks import file_mark
+from .grid import Grid, check_size
+from .header import find_top
+from .ledger import Ledger
+from .names import name_columns
+from .shape import Shape
+from .totals import TOTALS, find_sums
+
+
+def assemble(grid: Grid, request: Reading) -> Table:
+    shape = Shape(grid)
+    if not shape.kinds:
+        raise InputError(_why_no_numbers(grid))
+    top = find_top(grid, shape, request.header_row)
+    ledger = Ledger(grid)
+    extent = find_body(ledger, shape, top, header_chosen=request.header_row is not None)
+    names = name_columns(top, *extent)
+
+    numeric = (shape.samples[at] for at, kind in shape.kinds.items() if kind is not Kind.DATE)
+    mark = file_mark(numeric, grid.separator)
+
+    def read_columns() -> tuple[ColumnReader, dict[str, Column]]:
+        data = ledger.data()
+        if not len(data):
+            raise InputError("The file has no usable row of numbers below its header.")
+        reader = ColumnReader(data.lines, request, grid.separator, mark)
+        columns = zip(names, map(reader.read, data.columns), strict=False)
+        return reader, {name: column for name, column in columns if column}
+
+    reader, columns = read_columns()
+    if _leave_out_sums(ledger, columns):
+        reader, columns = read_columns()
+    check_size(len(reader.lines), len(columns))
+
+    unusable = {name: column.unusable for name, column in columns.items() if column.unusable}
+    if len(unusable) == len(columns):
+        reasons = [f"{name}: {reason}" for name, reason in list(unusable.items())[:3]]
+        raise InputError(" ".join(["The file has no usable numeric column.", *reasons]))
+    frame = pd.DataFrame(
+        {
+            name: pd.array(column.content, dtype="str") if column.unusable else column.content
+            for name, column in columns.items()
+        },
+        index=pd.Index(reader.lines, name="line"),
+        copy=False,
+    )
+    frame.attrs["unusable"] = dict(unusable)
+    marks = (column.decimal for column in columns.values() if column.decimal)
+    orders = (column.day_first for column in columns.values() if column.day_first is not None)
+    used = replace(
+        request,
+        separator=grid.separator,
+        decimal=request.decimal or mark or next(marks, reader.likely_mark),
+        header_row=top.header.line if top.header else 0,
+        day_first=next(orders, request.day_first),
+    )
+    notes = {name: column.note for name, column in columns.items() if column.note}
+    return Table(frame, used, unusable=unusable, notes=notes, left_out=ledger.report())
+
+
+def _leave_out_sums(ledger: Ledger, columns: dict[str, Column]) -> bool:
+    numbers = [column.content for column in columns.values() if not column.unusable]
+    if not numbers:
+        return False
+    first = next(iter(columns.values()))
+    sums = np.zeros(len(ledger.kept), bool)
+    sums[ledger.kept] = find_sums(numbers, first.content if first.unusable else None)
+    ledger.leave_out(sums, TOTALS)
+    return bool(sums.any())
+
+
+def _why_no_numbers(grid: Grid) -> str:
+    rows = [row for row in grid[:100].rows() if any(row)]
+    if not rows:
+        return "The file is empty."
+    if len(rows) == 1:
+        return "The file has one line of text, and no rows of numbers."
+    example = next(filter(None, rows[1]))[:40]
+    return f"The file has no numeric column: its rows hold text, such as “{example}”."

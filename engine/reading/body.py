@@ -1,0 +1,176 @@
+"""Which of the rows below the header are data."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import InputError
+from .arrays import Mask, Texts, filled, matches
+from .cells import BLANKS, DATE, INFINITE, MISSING, NUMBER, VALUES, kind_of
+from .grid import Grid
+from .header import Top
+from .ledger import Ledger
+from .shape import Shape
+from .totals import STATISTIC, SUBTOTAL, TOTAL, TOTALS, is_label
+
+FOOTER_ROWS = 20
+FOOTER = "below the table"
+
+_PAD = f"[{BLANKS}]*"
+_PLAIN = r" *[-+]?[\d.,]*\d\.?(?:[eE][-+]?\d+)? *"
+_VALUE = f"{_PAD}(?:[−–]?{NUMBER}|{DATE}|[−－]?[\\d０-９][\\d０-９.,．{BLANKS}]*){_PAD}"
+_ABSENT = f"{_PAD}(?i:{MISSING}|{INFINITE}){_PAD}"
+
+
+class Extent(NamedTuple):
+    width: int
+    unnamed: int = 0  # columns before the first name
+
+
+def find_body(ledger: Ledger, shape: Shape, top: Top, header_chosen: bool) -> Extent:
+    """Leave out everything that is not a row of the table, and say how wide the table is."""
+    grid = ledger.grid
+    if top.header:
+        ledger.leave_out(grid.lines == top.header.line, None)
+        ledger.leave_out(grid.lines < top.header.line, "above the header")
+        ledger.leave_out(grid.lines < top.first_line, "units or notes under the header")
+    ledger.leave_out(grid.lines < top.first_line, "above the table")
+
+    plain = _leave_out_by_first_cell(ledger, shape)
+    _leave_out_text(ledger, shape, top, plain)
+    _leave_out_footer(ledger, shape)
+    return _leave_out_misshapen(ledger, shape, top, header_chosen)
+
+
+def _leave_out_by_first_cell(ledger: Ledger, shape: Shape) -> Mask:
+    """Comments and labelled totals. Returns the rows that start with a plain number."""
+    first = ledger.grid.columns[0]
+    plain = np.zeros(len(first), bool)
+    if 0 in shape.kinds:
+        plain = matches(first, _PLAIN)
+        comment, total = "(?:#|//)", f"{TOTAL}|{SUBTOTAL}|{STATISTIC}"
+    else:  # labels such as #1 and #FF0000 are data, and so may be a firm called Total
+        common = 2 * sum(cell.startswith("# ") for cell in shape.samples[0]) > len(shape.samples[0])
+        comment, total = "## " if common else "# ", SUBTOTAL
+    others = ledger.kept & ~plain
+    comments = _among(first, others, f"{_PAD}{comment}(?s:.*)")
+    if 0 in shape.kinds:
+        comments &= ~_among(first, comments, _ABSENT)
+    ledger.leave_out(comments, "comment")
+    ledger.leave_out(_among(first, others, f"{_PAD}(?i:{total})[:：]?{_PAD}"), TOTALS)
+    return plain
+
+
+def _leave_out_text(ledger: Ledger, shape: Shape, top: Top, plain: Mask) -> None:
+    """Rows without a single value, unless they are records whose values are all missing."""
+    grid = ledger.grid
+    valueless = ledger.kept & ~plain
+    for pattern in (_PLAIN, _VALUE):
+        for position in shape.kinds:
+            valueless &= ~_among(grid.columns[position], valueless, pattern)
+    if not valueless.any():
+        return
+    words = np.zeros(len(grid), np.int64)
+    written = np.zeros(len(grid), bool)
+    for position, column in enumerate(grid.columns):
+        present = valueless & filled(column)
+        written |= present & ~_among(column, present, f"{_PAD}(?::?--+:?)?{_PAD}")
+        if position in shape.kinds:
+            words += present & ~_among(column, present, _ABSENT)
+
+    headers = np.flatnonzero(words >= max(2, len(shape.kinds) / 2))
+    with_values = np.flatnonzero(ledger.kept & ~valueless)
+    after_blank = np.cumsum(valueless & ~written)
+    for at, cells in zip(headers, grid.rows(headers[:FOOTER_ROWS]), strict=False):
+        before = with_values[with_values < at][-1:]
+        repeats = top.header is not None and cells == top.header.cells
+        if len(before) and after_blank[at] > after_blank[before[0]] and not repeats:
+            ledger.leave_out(np.arange(len(grid)) > before[0], "below the table, under other names")
+            break
+    if len(with_values):
+        ledger.leave_out(np.arange(len(grid)) > with_values[-1], FOOTER)
+    is_note = (words > 0) | ~written | ((grid.widths == 1) & (shape.width > 1))
+    ledger.leave_out(valueless & is_note, "text without numbers")
+
+
+def _leave_out_footer(ledger: Ledger, shape: Shape) -> None:
+    """Last rows that hold numbers but are summaries or notes."""
+    grid = ledger.grid
+    kept = np.flatnonzero(ledger.kept)
+    if len(kept) < 3:
+        return
+    rows = shape.compare(grid[max(kept[1], kept[-1] - FOOTER_ROWS) : kept[-1] + 1])
+    gap = max((row.line for row in rows if row.after_gap), default=None)
+    reasons: dict[int, str] = {}
+    doubtful = False
+    for row in reversed(rows):
+        labels = [cell for cell in row.cells[:3] if cell and kind_of(cell) not in VALUES][:1]
+        label = labels[0] if labels else ""
+        recurs = label and any(column.count(label) > 1 for column in shape.samples[:3])
+        sparse = 2 * len(row.filled) < shape.width or len(row.filled) == 1
+        word_first = 0 in shape.kinds and row.clashes and label == row.cells[0]
+        if is_label(label, f"{TOTAL}|{STATISTIC}") and not recurs:
+            doubtful = not reasons and not is_label(label, TOTAL)  # Max may be a person
+            reasons[row.line] = TOTALS
+        elif (
+            row.clashes >= max(row.fits, 1)
+            or (word_first and not any(map(str.isdecimal, label)))
+            or label.endswith((":", "："))
+            or (gap and row.line >= gap and sparse)
+        ):
+            reasons[row.line] = FOOTER
+        elif row.fits:
+            break
+    else:
+        if len(rows) > FOOTER_ROWS / 2:  # so many odd rows are the data's own habit
+            return
+    if not (doubtful and len(reasons) == 1):
+        for line, reason in reasons.items():
+            ledger.leave_out(grid.lines == line, reason)
+
+
+def _leave_out_misshapen(ledger: Ledger, shape: Shape, top: Top, header_chosen: bool) -> Extent:
+    """Rows whose cells cannot be matched to the columns."""
+    grid = ledger.grid
+    named = top.header.width if top.header else shape.width
+    extent = Extent(min(named, len(grid.columns)))
+    if grid.spaced:
+        ledger.leave_out(grid.widths < shape.width, "fewer cells than the other rows")
+    if grid.spaced or 2 * _overflowing(grid, named)[ledger.kept].sum() > ledger.kept.sum():
+        extent = Extent(
+            shape.width, int(named == shape.width - 1 and _has_row_labels(shape, grid.separator))
+        )
+        if top.header and named < shape.width and not (extent.unnamed or header_chosen):
+            raise InputError(
+                f"Line {top.header.line:,} has {named} names, but the rows have {shape.width} "
+                "cells. If cells hold the separator, put them in quotes; otherwise add the "
+                "missing names, or choose the header row."
+            )
+    ledger.leave_out(_overflowing(grid, extent.width), "more cells than the table has columns")
+    return extent
+
+
+def _has_row_labels(shape: Shape, separator: str | None) -> bool:
+    """R and pandas write no name over the labels of the rows."""
+    labels = shape.samples[0]
+    numbered = all(map(str.isdecimal, labels)) and labels[0] in ("0", "1")
+    # Whole numbers at the end could be the rest of a number that a comma has split.
+    split = separator == "," and all(map(str.isdecimal, shape.samples[shape.width - 1]))
+    return len(set(labels)) == len(labels) and (numbered or 0 not in shape.kinds) and not split
+
+
+def _overflowing(grid: Grid, width: int) -> Mask:
+    rows = grid.widths > len(grid.columns)
+    for column in grid.columns[width:]:
+        rows |= _among(column, filled(column), f"(?s:.*[^{BLANKS}].*)")
+    return rows
+
+
+def _among(cells: Texts, rows: Mask, pattern: str) -> Mask:
+    """Which of these rows match. Usually there are few, or none."""
+    found = np.zeros(len(rows), bool)
+    if rows.any():
+        chosen = cells.filter(rows)
+        if chosen.null_count < len(chosen):
+            found[rows] = matches(chosen, pattern)
+    return found

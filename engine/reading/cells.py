@@ -1,0 +1,79 @@
+"""What one cell's text looks like. The patterns suit both `re` and Arrow's RE2."""
+
+import re
+import unicodedata
+from enum import Enum, auto
+
+BLANKS = " \t\n\u00a0\u202f\u3000\u200b\ufeff\x1a"
+LONGEST_VALUE = 100
+
+MISSING = (
+    r"[-–—－―_.…:?*/\\]*|[+-]?nan|na[t_]?|<na>|n[./] ?[adc]\.?|nd|null|\(null\)|none|nil|\\n"
+    r"|missing|unknown|no data|not available|not applicable|k\. ?a\.|\[[a-z]\]|\((?:na|[dsxz])\)"
+    r"|#[a-z/0¡¿]+[!?]|#n/?[adv]|#+|无|無|缺失|暂无|不明|なし"
+)
+INFINITE = r"[-+]?(?:inf|infinity|∞)"
+
+CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CNY|RMB|kr\.?|Rs\.?)"
+DIGITS = {  # by decimal mark
+    ".": r"(?:\d+|[1-9]\d{0,2}(?:(?:,\d\d)*(?:,\d{3})+|(?:[ ']\d{3})+))(?:\.\d*)?|\.\d+",
+    ",": r"(?:\d+|[1-9]\d{0,2}(?:(?:\.\d{3})+|(?:[ ']\d{3})+))(?:,\d+)?|,\d+",
+}
+NUMBER = (
+    rf"(?P<before>[-+(△▲]? ?{CURRENCY}? ?[-+(]? ?)"
+    rf"(?P<digits>{DIGITS['.']}|{DIGITS[',']})(?P<exponent>(?:[eE][-+]?\d+)?)"
+    rf"(?P<after>\)? ?{CURRENCY}?)"
+    r"(?P<unit>(?:[^-+\d\s.,;:|()*†\[][^-+\d\s,;:|()*†\[]{0,7}[23]?)?)"
+    r"(?P<end>[-)]?) ?(?:[*†]+|\[\w+\])?"
+)
+# Typographic and full-width forms. Superscripts stay as they are: 10² is not 102.
+LOOKALIKES = {"[−–]": "-", "[\u00a0\u2009\u202f]": " ", "’": "'"}
+FULL_WIDTH = "[！-～]"
+
+MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]{0,6}\.?"
+DATE = (
+    r"(?:[A-Z][a-z]{2,8},? )??(?P<date>"
+    r"\d{4}[-/.年] ?\d\d?[-/.月] ?\d\d?日?|\d{4}[-/年M]\d\d?月?|\d{4}[- ]?Q[1-4]"
+    r"|\d\d?[-/]\d\d?[-/]\d\d(?:\d\d)?|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d|\d\d?/\d{4}"
+    rf"|\d\d?[- /]{MONTH}[- /]\d\d(?:\d\d)?|{MONTH}[- ](?:\d\d?,?[- ])?\d{{4}}|\d{{4}}[- ]{MONTH})"
+    r"(?:(?:T|,? +)(?P<hour>[0-2]?\d):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:\.\d+)?))?"
+    r" ?(?P<half>[AaPp][Mm])? ?(?:Z|UTC|(?P<east>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?)?"
+)
+
+
+class Kind(Enum):
+    EMPTY = auto()
+    NUMBER = auto()
+    MEASURE = auto()  # a number with a unit, which above plain numbers is a name: 2017年, 25%
+    DATE = auto()
+    WORD = auto()
+
+
+VALUES = (Kind.NUMBER, Kind.MEASURE, Kind.DATE)
+
+_missing = re.compile(f"{MISSING}|{INFINITE}", re.IGNORECASE)
+_number = re.compile(NUMBER)
+_date = re.compile(DATE)
+
+
+def match_number(cell: str) -> re.Match[str] | None:
+    if len(cell) > LONGEST_VALUE:
+        return None
+    if not cell.isascii():
+        for lookalike, plain in LOOKALIKES.items():
+            cell = re.sub(lookalike, plain, cell)
+        if re.search(FULL_WIDTH, cell):
+            cell = unicodedata.normalize("NFKC", cell)
+    return _number.fullmatch(cell)
+
+
+def kind_of(cell: str) -> Kind:
+    if cell.replace(".", "", 1).isdecimal():
+        return Kind.NUMBER
+    if _missing.fullmatch(cell):
+        return Kind.EMPTY
+    if _date.fullmatch(cell):
+        return Kind.DATE
+    if number := match_number(cell):
+        return Kind.MEASURE if number["unit"] else Kind.NUMBER
+    return Kind.WORD

@@ -1,0 +1,144 @@
+"""One column of text → numbers, or the reason why it has none."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ..limits import MAX_MAGNITUDE
+from ..table import Reading
+from .arrays import Floats, Integers, Mask, Texts, filled, matches, only, pick, spread, to_numpy
+from .cells import BLANKS, MISSING, Kind, kind_of
+from .dates import read_dates
+from .decimal_marks import AMBIGUOUS, customary_mark, shown_mark
+from .numbers import read_numbers, read_plain
+
+SAMPLED_CELLS = 100
+UNREADABLE_SHARE = 0.2  # past this, a column is text with some numbers in it
+
+
+class Column(NamedTuple):
+    content: Floats | Texts
+    note: str = ""
+    unusable: str = ""
+    decimal: str | None = None
+    day_first: bool | None = None
+
+
+@dataclass(frozen=True)
+class ColumnReader:
+    lines: Integers
+    request: Reading
+    separator: str | None
+    file_mark: str | None  # the decimal mark that the file's cells prove
+
+    @property
+    def likely_mark(self) -> str:
+        return self.request.decimal or self.file_mark or ("," if self.separator == ";" else ".")
+
+    def read(self, cells: Texts) -> Column | None:
+        """None for an empty column."""
+        if cells.null_count == len(cells):
+            return None
+        values = read_plain(cells, self.likely_mark)
+        if values is not None:
+            return self._checked(cells, Column(values), [])
+
+        cells = pc.utf8_trim(cells, BLANKS)
+        cells = only(cells, to_numpy(pc.not_equal(cells, "").fill_null(False)))
+        if cells.null_count == len(cells):
+            return None
+        present = only(cells, ~matches(cells, f"(?i:{MISSING})"))
+        values = read_plain(present, self.likely_mark)
+        if values is not None:
+            return self._checked(cells, Column(values), [])
+
+        sample = _sample(present)
+        kinds = [kind_of(cell) for cell in sample]
+        counts = Counter(kinds)
+        if 2 * counts[Kind.WORD] > len(sample):
+            word = present[int(np.argmax(filled(present)))].as_py()
+            word = word if kind_of(word) is Kind.WORD else sample[kinds.index(Kind.WORD)]
+            where = to_numpy(pc.equal(cells, word).fill_null(False))
+            return Column(cells, unusable=f"It holds text, such as {self._example(cells, where)}.")
+        if 2 * counts[Kind.DATE] >= len(sample):
+            return self._as_dates(cells, present)
+        return self._as_numbers(cells, present, sample)
+
+    def _as_dates(self, cells: Texts, present: Texts) -> Column:
+        dates = read_dates(present, self.request.day_first)
+        if dates.ambiguous:
+            return Column(
+                cells,
+                unusable="Day and month cannot be told apart in dates such as "
+                f"{self._example(cells, filled(present))}. Choose which comes first.",
+            )
+        column = Column(dates.values, day_first=dates.day_first)
+        return self._checked(cells, column, dates.notes, filled(present))
+
+    def _as_numbers(self, cells: Texts, present: Texts, sample: list[str]) -> Column:
+        sample = sample + _sample(only(present, matches(present, ".*[.,].*")))
+        mark = (
+            self.request.decimal
+            or shown_mark(dict.fromkeys(sample), self.separator)
+            or self.file_mark
+            or customary_mark(list(dict.fromkeys(sample)), self.separator)
+        )
+        if mark is None:
+            example = self._example(cells, matches(cells, f".*{AMBIGUOUS.pattern}.*"))
+            return Column(
+                cells,
+                unusable=f"The mark in numbers such as {example} could set off decimals or "
+                "thousands. Choose the decimal mark.",
+            )
+        values, notes = read_numbers(present, mark)
+        marked = any("." in cell or "," in cell for cell in sample)
+        column = Column(values, decimal=mark if marked else None)
+        return self._checked(cells, column, notes, filled(present))
+
+    def _checked(
+        self, cells: Texts, column: Column, notes: list[str], present: Mask | None = None
+    ) -> Column:
+        """The column with its notes, unless too little of it can be used."""
+        values = column.content
+        if present is not None and (unreadable := present & np.isnan(values)).any():
+            count, example = unreadable.sum(), self._example(cells, unreadable)
+            if count > max(UNREADABLE_SHARE * present.sum(), present.sum() > 2):
+                reason = f"{count:,} of its {present.sum():,} cells cannot be read like the rest"
+                reason = reason if count < present.sum() else "Its cells cannot be read as numbers"
+                return Column(cells, unusable=f"{reason}, such as {example}.")
+            notes = [*notes, f"{self._lost(unreadable, 'unreadable')}, such as {example}"]
+        extreme = np.abs(values) > MAX_MAGNITUDE
+        if extreme.any():
+            too_large = extreme & matches(cells, r".*\d.*")
+            if too_large.any():
+                return Column(
+                    cells,
+                    unusable=f"It holds values too large to square, such as "
+                    f"{self._example(cells, too_large)}; the limit is {MAX_MAGNITUDE:g}.",
+                )
+            values[extreme] = np.nan
+            notes = [*notes, self._lost(extreme, "infinite")]
+        if np.isnan(values).all():
+            example = self._example(cells, filled(cells))
+            return Column(cells, unusable=f"All its values are missing, such as {example}.")
+        note = "; ".join(notes)
+        return column._replace(note=note and f"{note[0].upper()}{note[1:]}.")
+
+    def _example(self, cells: Texts, where: Mask) -> str:
+        row = int(np.argmax(where))
+        text = " ".join((cells[row].as_py() or "").split())
+        return f"“{text if len(text) <= 40 else text[:39] + '…'}” on line {self.lines[row]}"
+
+    def _lost(self, where: Mask, adjective: str) -> str:
+        lines = self.lines[where]
+        listed = ", ".join(map(str, lines[:10])) + (", …" if len(lines) > 10 else "")
+        s = "s" if len(lines) > 1 else ""
+        return f"{len(lines):,} {adjective} cell{s} read as missing (line{s} {listed})"
+
+
+def _sample(cells: Texts) -> list[str]:
+    rows = np.flatnonzero(filled(cells))
+    return pick(cells, rows[spread(len(rows), SAMPLED_CELLS)])

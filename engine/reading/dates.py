@@ -1,0 +1,106 @@
+"""Text → days since the column's first date."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from .arrays import Floats, Texts, groups, matches, only, to_floats, to_numpy
+from .cells import DATE
+
+# Rewrites that leave numbers and three-letter months with dashes between them.
+REWRITES = {
+    r"[- ]?Q1": "-1",
+    r"[- ]?Q2": "-4",
+    r"[- ]?Q3": "-7",
+    r"[- ]?Q4": "-10",
+    r"([A-Za-z]{3})[A-Za-z]*": r"\1",
+    r"(\d)M(\d)": r"\1-\2",
+    r"[月日]$": "",
+    r"[-/., 年月]+": "-",
+}
+CLEAR_FORMATS = ("%Y-%m-%d", "%Y-%m", "%m-%Y", "%d-%b-%Y", "%d-%b-%y", "%b-%d-%Y", "%b-%Y", "%Y-%b")
+FORMATS_BY_DAY_FIRST = {True: ("%d-%m-%Y", "%d-%m-%y"), False: ("%m-%d-%Y", "%m-%d-%y")}
+
+
+class Dates(NamedTuple):
+    values: Floats
+    notes: list[str]
+    day_first: bool | None  # None where the order does not arise
+    ambiguous: bool
+
+
+def read_dates(cells: Texts, day_first: bool | None) -> Dates:
+    parts = groups(cells, DATE)
+    written = pc.unique(parts["date"])  # a day is parsed once, however many rows it has
+    texts = written
+    for pattern, replacement in REWRITES.items():
+        texts = pc.replace_substring_regex(texts, pattern, replacement)
+    days = _parse(texts, CLEAR_FORMATS)
+
+    ambiguous = False
+    ordered = matches(texts, r"\d\d?-\d\d?-\d+")
+    if ordered.any():
+        readings = {
+            first: _parse(texts.filter(ordered), formats)
+            for first, formats in FORMATS_BY_DAY_FIRST.items()
+        }
+        if day_first is None:
+            day_first, ambiguous = _find_order(
+                readings, written.filter(ordered), texts.filter(ordered)
+            )
+        days[ordered] = readings[day_first]
+
+    values = days[to_numpy(pc.index_in(parts["date"], written))] + _time_of_day(parts)
+    if np.isnan(values).all():
+        return Dates(values, [], None, False)
+    first = np.nanmin(values)
+    origin = str(np.datetime64(round(first * 86_400), "s")).replace("T", " ")
+    note = f"days since {origin.removesuffix(' 00:00:00')}"
+    if not ordered.any():
+        return Dates(values - first, [note], None, False)
+    order = "day before month" if day_first else "month before day"
+    return Dates(values - first, [note, order], day_first, ambiguous)
+
+
+def _find_order(readings: dict[bool, Floats], written: Texts, texts: Texts) -> tuple[bool, bool]:
+    """Whether the day comes first, and whether that is only a guess."""
+    valid = {first: np.count_nonzero(~np.isnan(days)) for first, days in readings.items()}
+    dotted = bool(matches(written, r".*\..*").all())  # nobody writes month.day.year
+    day_first = bool(valid[True] > valid[False] or (dotted and valid[True] == valid[False]))
+    tied = valid[True] == valid[False] and not np.array_equal(
+        readings[True], readings[False], equal_nan=True
+    )
+    # 21/03/15, 21/03/16 are more likely two days in 2021 than the same day a year apart.
+    year_first = _parse(texts, ("%y-%m-%d",))
+    closer = not np.isnan(year_first).any() and np.ptp(year_first) < np.ptp(readings[day_first])
+    return day_first, bool((tied or closer) and not dotted)
+
+
+def _parse(texts: Texts, formats: tuple[str, ...]) -> Floats:
+    """Days since 1970, by the first format that fits."""
+    days = np.full(len(texts), np.nan)
+    for layout in formats:
+        pending = np.isnan(days)
+        if pending.any():
+            strings = to_numpy(texts.filter(pending))
+            dates = pd.to_datetime(strings, format=layout, errors="coerce").to_numpy("M8[D]")
+            days[pending] = np.where(np.isnat(dates), np.nan, dates.astype(np.int64))
+    return days
+
+
+def _time_of_day(parts: dict[str, Texts]) -> Floats:
+    """In days, and in UTC where an offset is given."""
+
+    def number(name: str) -> Floats:
+        given = to_numpy(pc.not_equal(parts[name], "").fill_null(False))
+        return np.nan_to_num(to_floats(only(parts[name], given)))
+
+    hour = number("hour")
+    afternoon = matches(parts["half"], "[Pp].")
+    hour = np.where(matches(parts["half"], ".+"), hour % 12 + 12 * afternoon, hour)
+    offset = np.where(matches(parts["east"], "-"), -1, 1) * (
+        number("hours") + number("minutes") / 60
+    )
+    return (hour - offset + number("minute") / 60 + number("second") / 3600) / 24

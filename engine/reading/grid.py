@@ -1,0 +1,67 @@
+"""A file's cells as text, before anything is known about them."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+import pyarrow as pa
+
+from ..errors import InputError
+from ..limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
+from .arrays import Integers, Mask, Texts, pick
+from .cells import BLANKS
+
+MARGIN = 1000  # lines that may surround a table of the largest size
+
+
+@dataclass(frozen=True)
+class Grid:
+    columns: list[Texts]
+    lines: Integers  # where each row starts in the file
+    last_lines: Integers  # where it ends: a quoted cell can hold line breaks
+    widths: Integers  # how many cells it was written with
+    separator: str | None = None
+
+    @property
+    def spaced(self) -> bool:
+        """Split at spaces, so that an empty cell leaves no trace."""
+        return self.separator == " "
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    def __getitem__(self, rows: slice | Mask) -> Self:
+        if isinstance(rows, slice):
+            columns = [column[rows] for column in self.columns]
+        else:
+            wanted = pa.array(rows)
+            columns = [column.filter(wanted) for column in self.columns]
+        return replace(
+            self,
+            columns=columns,
+            lines=self.lines[rows],
+            last_lines=self.last_lines[rows],
+            widths=self.widths[rows],
+        )
+
+    def rows(self, positions: Integers | None = None) -> list[list[str]]:
+        """The stripped cells of a few rows, or of all."""
+        positions = np.arange(len(self)) if positions is None else positions
+        columns = [pick(column, positions) for column in self.columns]
+        return [[cell.strip(BLANKS) for cell in row] for row in zip(*columns, strict=True)]
+
+    def sample_size(self) -> int:
+        """Enough rows to judge a column by, and fewer of them when they are wide."""
+        return max(20, min(60, 20_000 // len(self.columns)))
+
+
+def check_size(rows: int, columns: int, margin: int = 0) -> None:
+    if rows > MAX_ROWS + margin:
+        raise InputError(f"The file has {rows:,} rows; the limit is {MAX_ROWS:,}.")
+    if columns > MAX_COLUMNS + bool(margin):  # a separator may end every line
+        raise InputError(f"The file has {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
+    if rows * columns > MAX_CELLS + margin * columns:
+        raise InputError(
+            f"The file spans {rows:,} rows by {columns:,} columns; "
+            f"the limit is {MAX_CELLS:,} cells."
+        )

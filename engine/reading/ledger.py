@@ -1,0 +1,43 @@
+"""The account of which rows are data, and why the others are not."""
+
+import numpy as np
+import pyarrow.compute as pc
+
+from ..table import LeftOut
+from .arrays import Mask, to_numpy
+from .cells import BLANKS
+from .grid import Grid
+
+
+class Ledger:
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self.kept = np.ones(len(grid), bool)
+        self._reasons: dict[str, Mask] = {}
+
+    def leave_out(self, rows: Mask, reason: str | None) -> None:
+        """The first reason given for a row stands. None leaves it out of the report too."""
+        rows = rows & self.kept
+        if reason and rows.any():
+            self._reasons[reason] = rows | self._reasons.get(reason, False)
+        self.kept &= ~rows
+
+    def data(self) -> Grid:
+        kept = np.flatnonzero(self.kept)
+        if len(kept) and kept[-1] - kept[0] < len(kept):  # a slice copies nothing
+            return self.grid[kept[0] : kept[-1] + 1]
+        return self.grid[self.kept]
+
+    def report(self) -> tuple[LeftOut, ...]:
+        found = [LeftOut(why, _lines(self.grid[rows])) for why, rows in self._reasons.items()]
+        return tuple(sorted((entry for entry in found if entry.lines), key=lambda e: e.lines[0]))
+
+
+def _lines(grid: Grid) -> tuple[int, ...]:
+    """Every line of the rows that are not blank."""
+    written = np.zeros(len(grid), bool)
+    for column in grid.columns:
+        if column.null_count < len(grid):
+            written |= to_numpy(pc.not_equal(pc.utf8_trim(column, BLANKS), "").fill_null(False))
+    spans = zip(grid.lines[written].tolist(), grid.last_lines[written].tolist(), strict=True)
+    return tuple(line for first, last in spans for line in range(first, last + 1))

@@ -1,0 +1,47 @@
+"""A unique name for every column."""
+
+import unicodedata
+from collections import Counter
+from itertools import accumulate
+
+from .cells import BLANKS
+from .header import Top
+
+
+def name_columns(top: Top, width: int, unnamed: int) -> list[str]:
+    """`unnamed` columns come before the first name, as R writes its row labels."""
+    names = [""] * width
+    if top.header:
+        names = ([""] * unnamed + [_tidy(cell) for cell in top.header.cells])[:width]
+        if top.header.is_comment and not names[0].startswith("# of"):
+            names[0] = names[0].lstrip("# ") or names[0]
+    if top.above and any(top.above.cells[1:]) and not (top.above.is_comment or unnamed):
+        names = _with_groups(names, [_tidy(cell) for cell in top.above.cells[:width]])
+    return _unique([name or f"Column {number}" for number, name in enumerate(names, 1)])
+
+
+def _tidy(cell: str) -> str:
+    return unicodedata.normalize("NFC", " ".join(cell.split()).strip(BLANKS))
+
+
+def _with_groups(names: list[str], above: list[str]) -> list[str]:
+    """The row above fills in missing names and tells repeated ones apart."""
+    counts = Counter(names)
+    groups = list(accumulate(above, lambda left, cell: cell or left))
+    return [
+        f"{group} {name}".strip() if name and counts[name] > 1 else name or over
+        for name, over, group in zip(names, above, groups, strict=True)
+    ]
+
+
+def _unique(names: list[str]) -> list[str]:
+    taken = set(names)
+    copies: Counter[str] = Counter()
+    unique = []
+    for name in names:
+        copies[name] += 1
+        while copies[name] > 1 and f"{name} ({copies[name]})" in taken:
+            copies[name] += 1
+        unique.append(f"{name} ({copies[name]})" if copies[name] > 1 else name)
+        taken.add(unique[-1])
+    return unique

@@ -1,0 +1,70 @@
+"""What a row of data looks like in this file, and how other rows compare."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from .arrays import spread
+from .cells import VALUES, Kind, kind_of
+from .grid import Grid
+
+
+@dataclass(frozen=True)
+class Row:
+    cells: list[str]
+    line: int
+    width: int
+    after_gap: bool
+    fits: int  # values of the kind that their column holds
+    clashes: int  # anything else in a column of values
+
+    @cached_property
+    def filled(self) -> list[str]:
+        return [cell for cell in self.cells if cell]
+
+    @property
+    def is_comment(self) -> bool:
+        return self.cells[0].startswith("#") and (self.clashes > 0 or not self.fits)
+
+    @property
+    def is_data(self) -> bool:
+        return self.fits > self.clashes and not self.is_comment
+
+
+class Shape:
+    """Judged from rows all over the grid, so that titles and footers are outvoted."""
+
+    def __init__(self, grid: Grid) -> None:
+        positions = spread(len(grid), grid.sample_size())
+        rows = [
+            (cells, kinds, width)
+            for cells, width in zip(grid.rows(positions), grid.widths[positions], strict=True)
+            if not set(kinds := [kind_of(cell) for cell in cells]).isdisjoint(VALUES)
+        ]
+        rows = [row for row in rows if not row[0][0].startswith("#")] or rows
+        widths = Counter(int(width) for *_, width in rows)
+        self.width = max(widths, key=lambda width: (widths[width], width), default=0)
+        rows = [row for row in rows if row[2] == self.width or not grid.spaced]
+        self.samples = list(zip(*(cells for cells, *_ in rows), strict=True))
+        votes = zip(*(kinds for _, kinds, _ in rows), strict=True)
+        self.kinds = {  # of the columns that hold values, by position
+            position: kind
+            for position, column in enumerate(votes)
+            if any(kind is not Kind.EMPTY for kind in column)
+            and (kind := max((*VALUES, Kind.WORD), key=column.count)) is not Kind.WORD
+        }
+
+    def compare(self, grid: Grid) -> list[Row]:
+        """The rows of a small part of the grid, without the blank ones."""
+        rows = []
+        gap = False
+        for cells, line, width in zip(grid.rows(), grid.lines, grid.widths, strict=True):
+            if any(cells):
+                found = [(kind_of(cells[at]), kind) for at, kind in self.kinds.items()]
+                fits = sum(kind is usual for kind, usual in found)
+                present = sum(kind is not Kind.EMPTY for kind, _ in found)
+                if grid.spaced and width != self.width:
+                    fits = 0
+                rows.append(Row(cells, int(line), int(width), gap, fits, present - fits))
+            gap = not any(cells)
+        return rows

@@ -1,0 +1,99 @@
+"""A workbook's sheets → grids."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import BytesIO
+from typing import IO
+from zipfile import ZipFile
+
+import numpy as np
+import pyarrow as pa
+from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from ..errors import InputError
+from ..limits import MAX_UNPACKED_BYTES
+from .decimal_marks import AMBIGUOUS
+from .grid import MARGIN, Grid, check_size
+
+ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+_filled_cell = re.compile(rb'[<:]c [^<>]*?\br="([A-Z]{1,7})(\d{1,10})"[^<>]*(?<!/)>')
+
+
+class Workbook:
+    def __init__(self, data: bytes) -> None:
+        with _refusing_damage():
+            if data.startswith(ZIP):
+                _check_archive(ZipFile(BytesIO(data)))
+            self._book = CalamineWorkbook.from_filelike(BytesIO(data))
+        sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+        sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
+        self.sheets = tuple(sheet.name for sheet in sheets)
+
+    def grid(self, name: str, decimal: str) -> Grid:
+        if name not in self.sheets:
+            raise InputError(f"There is no sheet “{name}”; there are: {', '.join(self.sheets)}.")
+        with _refusing_damage():
+            sheet = self._book.get_sheet_by_name(name)
+            if sheet.start is None:
+                raise InputError(f"The sheet “{name}” is empty.")
+            check_size(sheet.height, sheet.width, MARGIN)
+            rows = sheet.to_python()
+        columns = [
+            pa.chunked_array([[_as_text(cell, decimal) for cell in column]], pa.string())
+            for column in zip(*rows, strict=True)
+        ]
+        lines = np.arange(len(rows)) + sheet.start[0] + 1
+        return Grid(columns, lines, lines, np.full(len(rows), len(columns)))
+
+
+def _as_text(cell: object, decimal: str) -> str | None:
+    """Sheets mix numbers with numbers typed as text, so both take the same road as a CSV's."""
+    if not isinstance(cell, float):
+        return str(cell) or None
+    text = repr(cell).removesuffix(".0").replace(".", decimal)
+    return text + "0" if AMBIGUOUS.fullmatch(text.lstrip("-")) else text
+
+
+@contextmanager
+def _refusing_damage() -> Iterator[None]:
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # a panic in calamine is not an Exception
+        raise InputError(
+            f"The workbook is damaged or locked by a password ({error}). Save it again as .xlsx."
+        ) from None
+
+
+def _check_archive(archive: ZipFile) -> None:
+    if not {"xl/workbook.xml", "content.xml"} & set(archive.namelist()):
+        raise InputError("The file is a ZIP archive but not an .xlsx workbook. Unpack it first.")
+    size = sum(member.file_size for member in archive.infolist())
+    if size > MAX_UNPACKED_BYTES:
+        raise InputError(
+            f"The workbook unpacks to {size / 2**20:,.0f} MB; "
+            f"the limit is {MAX_UNPACKED_BYTES // 2**20:,} MB."
+        )
+    for member in archive.infolist():
+        with archive.open(member) as xml:
+            _check_extent(xml)
+
+
+def _check_extent(xml: IO[bytes]) -> None:
+    """Calamine allocates the rectangle around a sheet's cells, and aborts if that is too large."""
+    rows = columns = 0
+    overlap = b""
+    while block := xml.read(2**20):
+        if cells := _filled_cell.findall(overlap + block):
+            letters, numbers = zip(*cells, strict=True)
+            rows = max(rows, *map(int, set(numbers)))
+            columns = max(columns, *map(_column_number, set(letters)))
+            check_size(rows, columns, MARGIN)
+        overlap = block[-200:]
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
