@@ -1,5 +1,6 @@
 """Small helpers for Arrow's columns of text."""
 
+from bisect import bisect_left
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -13,18 +14,26 @@ Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 
 
+THREADED_ROWS = 20_000  # shorter columns are done before threads have started
+
+
 def to_numpy(array: Any) -> NDArray[Any]:
     """A writable array; null numbers become NaN."""
     return np.require(array.to_numpy(zero_copy_only=False), requirements="W")
 
 
 def filled(cells: Texts) -> Mask:
-    return to_numpy(cells.is_valid())
+    return to_numpy(cells.is_valid()) if cells.null_count else np.ones(len(cells), bool)
 
 
 def matches(cells: Texts, pattern: str) -> Mask:
     """Which cells match the pattern as a whole."""
     return to_numpy(pc.match_substring_regex(cells, f"^(?:{pattern})$").fill_null(False))
+
+
+def differs(cells: Texts, other: Texts | str) -> Mask:
+    """Which cells are there and differ from the other."""
+    return to_numpy(pc.not_equal(cells, other).fill_null(False))
 
 
 def groups(cells: Texts, pattern: str) -> dict[str, Texts]:
@@ -43,6 +52,11 @@ def to_floats(cells: Texts) -> Floats:
     return to_numpy(cells.cast(pa.float64()))
 
 
+def magnitude(values: Floats) -> float:
+    """The largest absolute value; NaN if all are missing."""
+    return float(max(np.fmax.reduce(values), -np.fmin.reduce(values)))
+
+
 def spread(count: int, most: int) -> Integers:
     """Up to `most` positions, evenly spaced from the first to the last."""
     return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
@@ -51,9 +65,11 @@ def spread(count: int, most: int) -> Integers:
 def pick(cells: Texts, positions: Integers) -> list[str]:
     """A few cells, in rising order of position. Arrow's `take` would first copy every chunk."""
     picked: list[str | None] = []
+    start = 0
+    wanted = positions.tolist()
     for chunk in cells.chunks:
-        inside = positions[(positions >= 0) & (positions < len(chunk))]
-        if len(inside):
-            picked += chunk.take(inside).to_pylist()
-        positions = positions - len(chunk)
+        inside = wanted[len(picked) : bisect_left(wanted, start + len(chunk))]
+        if inside:
+            picked += chunk.take(pa.array([at - start for at in inside], pa.int64())).to_pylist()
+        start += len(chunk)
     return [cell or "" for cell in picked]

@@ -36,7 +36,7 @@ def assemble(grid: Grid, request: Reading) -> Table:
         if not len(data):
             raise InputError("The file has no usable row of numbers below its header.")
         reader = ColumnReader(data.lines, request, grid.separator, mark)
-        columns = zip(names, map(reader.read, data.columns), strict=False)
+        columns = zip(names, reader.read_all(data.columns[: len(names)]), strict=True)
         return reader, {name: column for name, column in columns if column}
 
     reader, columns = read_columns()

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import InputError
 from .arrays import Mask, Texts, filled, matches
-from .cells import BLANKS, DATE, INFINITE, MISSING, NUMBER, VALUES, kind_of
+from .cells import BLANKS, DATE, INFINITE, MISSING, NUMBER, Kind, kind_of
 from .grid import Grid
 from .header import Top
 from .ledger import Ledger
@@ -104,22 +104,20 @@ def _leave_out_footer(ledger: Ledger, shape: Shape) -> None:
     reasons: dict[int, str] = {}
     doubtful = False
     for row in reversed(rows):
-        labels = [cell for cell in row.cells[:3] if cell and kind_of(cell) not in VALUES][:1]
-        label = labels[0] if labels else ""
-        recurs = label and any(column.count(label) > 1 for column in shape.samples[:3])
+        label = row.filled[0] if kind_of(row.filled[0]) is Kind.WORD else ""
+        recurs = any(column.count(label) > 1 for column in shape.samples[:3])
         sparse = 2 * len(row.filled) < shape.width or len(row.filled) == 1
-        word_first = 0 in shape.kinds and row.clashes and label == row.cells[0]
         if is_label(label, f"{TOTAL}|{STATISTIC}") and not recurs:
             doubtful = not reasons and not is_label(label, TOTAL)  # Max may be a person
             reasons[row.line] = TOTALS
         elif (
-            row.clashes >= max(row.fits, 1)
-            or (word_first and not any(map(str.isdecimal, label)))
+            row.words > row.fits + row.misfits
+            or (0 in shape.kinds and label and label == row.cells[0] and label[0].isalpha())
             or label.endswith((":", "："))
-            or (gap and row.line >= gap and sparse)
+            or (gap and row.line >= gap and (sparse or row.words))
         ):
             reasons[row.line] = FOOTER
-        elif row.fits:
+        elif row.fits or row.misfits:
             break
     else:
         if len(rows) > FOOTER_ROWS / 2:  # so many odd rows are the data's own habit

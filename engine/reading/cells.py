@@ -4,15 +4,15 @@ import re
 import unicodedata
 from enum import Enum, auto
 
-BLANKS = " \t\n\u00a0\u202f\u3000\u200b\ufeff\x1a"
+BLANKS = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\x1a"
 LONGEST_VALUE = 100
 
 MISSING = (
     r"[-–—－―_.…:?*/\\]*|[+-]?nan|na[t_]?|<na>|n[./] ?[adc]\.?|nd|null|\(null\)|none|nil|\\n"
     r"|missing|unknown|no data|not available|not applicable|k\. ?a\.|\[[a-z]\]|\((?:na|[dsxz])\)"
-    r"|#[a-z/0¡¿]+[!?]|#n/?[adv]|#+|无|無|缺失|暂无|不明|なし"
+    r"|#[a-z/0¡¿]+[!?]|#n/?[adv]|#+|[-+]?∞|无|無|缺失|暂无|不明|なし"
 )
-INFINITE = r"[-+]?(?:inf|infinity|∞)"
+INFINITE = r"[-+]?(?:inf|infinity)"
 
 CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CNY|RMB|kr\.?|Rs\.?)"
 DIGITS = {  # by decimal mark

@@ -1,21 +1,36 @@
 """One column of text → numbers, or the reason why it has none."""
 
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..limits import MAX_MAGNITUDE
 from ..table import Reading
-from .arrays import Floats, Integers, Mask, Texts, filled, matches, only, pick, spread, to_numpy
+from .arrays import (
+    THREADED_ROWS,
+    Floats,
+    Integers,
+    Mask,
+    Texts,
+    differs,
+    filled,
+    magnitude,
+    matches,
+    only,
+    pick,
+    spread,
+)
 from .cells import BLANKS, MISSING, Kind, kind_of
 from .dates import read_dates
 from .decimal_marks import AMBIGUOUS, customary_mark, shown_mark
 from .numbers import read_numbers, read_plain
 
-SAMPLED_CELLS = 100
+SAMPLED_CELLS = 60
 UNREADABLE_SHARE = 0.2  # past this, a column is text with some numbers in it
 
 
@@ -38,6 +53,12 @@ class ColumnReader:
     def likely_mark(self) -> str:
         return self.request.decimal or self.file_mark or ("," if self.separator == ";" else ".")
 
+    def read_all(self, columns: list[Texts]) -> list[Column | None]:
+        if len(self.lines) < THREADED_ROWS:
+            return list(map(self.read, columns))
+        with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:  # Arrow releases the GIL
+            return list(pool.map(self.read, columns))
+
     def read(self, cells: Texts) -> Column | None:
         """None for an empty column."""
         if cells.null_count == len(cells):
@@ -47,25 +68,27 @@ class ColumnReader:
             return self._checked(cells, Column(values), [])
 
         cells = pc.utf8_trim(cells, BLANKS)
-        cells = only(cells, to_numpy(pc.not_equal(cells, "").fill_null(False)))
+        cells = only(cells, differs(cells, ""))
         if cells.null_count == len(cells):
             return None
+        if text := self._as_text(cells, _sample(cells)):
+            return text
         present = only(cells, ~matches(cells, f"(?i:{MISSING})"))
         values = read_plain(present, self.likely_mark)
         if values is not None:
             return self._checked(cells, Column(values), [])
 
         sample = _sample(present)
-        kinds = [kind_of(cell) for cell in sample]
-        counts = Counter(kinds)
-        if 2 * counts[Kind.WORD] > len(sample):
-            word = present[int(np.argmax(filled(present)))].as_py()
-            word = word if kind_of(word) is Kind.WORD else sample[kinds.index(Kind.WORD)]
-            where = to_numpy(pc.equal(cells, word).fill_null(False))
-            return Column(cells, unusable=f"It holds text, such as {self._example(cells, where)}.")
-        if 2 * counts[Kind.DATE] >= len(sample):
+        if 2 * sum(kind_of(cell) is Kind.DATE for cell in sample) >= len(sample):
             return self._as_dates(cells, present)
-        return self._as_numbers(cells, present, sample)
+        return self._as_text(cells, sample) or self._as_numbers(cells, present, sample)
+
+    def _as_text(self, cells: Texts, sample: list[str]) -> Column | None:
+        words = {cell: n for cell, n in Counter(sample).items() if kind_of(cell) is Kind.WORD}
+        if 2 * sum(words.values()) <= len(sample):
+            return None
+        where = filled(cells) & ~differs(cells, next(iter(words)))
+        return Column(cells, unusable=f"It holds text, such as {self._example(cells, where)}.")
 
     def _as_dates(self, cells: Texts, present: Texts) -> Column:
         dates = read_dates(present, self.request.day_first)
@@ -79,12 +102,14 @@ class ColumnReader:
         return self._checked(cells, column, dates.notes, filled(present))
 
     def _as_numbers(self, cells: Texts, present: Texts, sample: list[str]) -> Column:
-        sample = sample + _sample(only(present, matches(present, ".*[.,].*")))
+        if len(sample) == SAMPLED_CELLS:  # the few cells that have a mark may not be among them
+            sample = sample + _sample(only(present, matches(present, ".*[.,].*")))
+        sample = list(dict.fromkeys(sample))
         mark = (
             self.request.decimal
-            or shown_mark(dict.fromkeys(sample), self.separator)
+            or shown_mark(sample, self.separator)
             or self.file_mark
-            or customary_mark(list(dict.fromkeys(sample)), self.separator)
+            or customary_mark(sample, self.separator)
         )
         if mark is None:
             example = self._example(cells, matches(cells, f".*{AMBIGUOUS.pattern}.*"))
@@ -93,7 +118,10 @@ class ColumnReader:
                 unusable=f"The mark in numbers such as {example} could set off decimals or "
                 "thousands. Choose the decimal mark.",
             )
-        values, notes = read_numbers(present, mark)
+        values, notes, stray = read_numbers(present, mark)
+        if stray.any():
+            example = self._example(cells, stray)
+            return Column(cells, unusable=f"It mixes units or currencies, as in {example}.")
         marked = any("." in cell or "," in cell for cell in sample)
         column = Column(values, decimal=mark if marked else None)
         return self._checked(cells, column, notes, filled(present))
@@ -109,9 +137,13 @@ class ColumnReader:
                 reason = f"{count:,} of its {present.sum():,} cells cannot be read like the rest"
                 reason = reason if count < present.sum() else "Its cells cannot be read as numbers"
                 return Column(cells, unusable=f"{reason}, such as {example}.")
-            notes = [*notes, f"{self._lost(unreadable, 'unreadable')}, such as {example}"]
-        extreme = np.abs(values) > MAX_MAGNITUDE
-        if extreme.any():
+            notes = [
+                *notes,
+                f"{self._lost(unreadable, 'unreadable')}, such as {_quote(cells, unreadable)}",
+            ]
+        largest = magnitude(values)
+        if largest > MAX_MAGNITUDE:
+            extreme = np.abs(values) > MAX_MAGNITUDE
             too_large = extreme & matches(cells, r".*\d.*")
             if too_large.any():
                 return Column(
@@ -121,22 +153,25 @@ class ColumnReader:
                 )
             values[extreme] = np.nan
             notes = [*notes, self._lost(extreme, "infinite")]
-        if np.isnan(values).all():
+        if not np.isfinite(largest) and np.isnan(values).all():
             example = self._example(cells, filled(cells))
             return Column(cells, unusable=f"All its values are missing, such as {example}.")
         note = "; ".join(notes)
         return column._replace(note=note and f"{note[0].upper()}{note[1:]}.")
 
     def _example(self, cells: Texts, where: Mask) -> str:
-        row = int(np.argmax(where))
-        text = " ".join((cells[row].as_py() or "").split())
-        return f"“{text if len(text) <= 40 else text[:39] + '…'}” on line {self.lines[row]}"
+        return f"{_quote(cells, where)} on line {self.lines[np.argmax(where)]}"
 
     def _lost(self, where: Mask, adjective: str) -> str:
         lines = self.lines[where]
         listed = ", ".join(map(str, lines[:10])) + (", …" if len(lines) > 10 else "")
         s = "s" if len(lines) > 1 else ""
         return f"{len(lines):,} {adjective} cell{s} read as missing (line{s} {listed})"
+
+
+def _quote(cells: Texts, where: Mask) -> str:
+    text = " ".join((cells[int(np.argmax(where))].as_py() or "").split())
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
 
 
 def _sample(cells: Texts) -> list[str]:

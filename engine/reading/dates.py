@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from .arrays import Floats, Texts, groups, matches, only, to_floats, to_numpy
+from .arrays import Floats, Texts, differs, groups, matches, only, to_floats, to_numpy
 from .cells import DATE
 
 # Rewrites that leave numbers and three-letter months with dashes between them.
@@ -94,8 +94,7 @@ def _time_of_day(parts: dict[str, Texts]) -> Floats:
     """In days, and in UTC where an offset is given."""
 
     def number(name: str) -> Floats:
-        given = to_numpy(pc.not_equal(parts[name], "").fill_null(False))
-        return np.nan_to_num(to_floats(only(parts[name], given)))
+        return np.nan_to_num(to_floats(only(parts[name], differs(parts[name], ""))))
 
     hour = number("hour")
     afternoon = matches(parts["half"], "[Pp].")

@@ -1,4 +1,6 @@
-"""Bytes in any supported encoding → UTF-8 with plain line ends."""
+"""Bytes in any supported encoding → UTF-8."""
+
+from codecs import BOM_UTF8
 
 from charset_normalizer import from_bytes
 
@@ -17,19 +19,23 @@ ENCODINGS = {
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it came in."""
+    if encoding in (None, "utf_8") and data.isascii():  # nothing to convert
+        return data, "utf_8"
     if encoding is None:
-        match = from_bytes(data, cp_isolation=list(ENCODINGS), preemptive_behaviour=False).best()
-        if match is None:
+        # A table is not prose, so the bar for tidiness is low, and valid UTF-8 is no accident.
+        matches = from_bytes(
+            data, cp_isolation=list(ENCODINGS), threshold=1, preemptive_behaviour=False
+        )
+        ranked = [match.encoding for match in matches]
+        del matches  # each holds a copy of the text
+        if not ranked:
             raise InputError(
                 f"The file is not text in any of {', '.join(ENCODINGS.values())}. "
                 "Choose its encoding, or save it as CSV UTF-8."
             )
-        encoding = match.encoding
+        encoding = "utf_8" if "utf_8" in ranked else ranked[0]
     try:
-        text = data.decode(encoding).encode()
+        return data.decode(encoding).encode().removeprefix(BOM_UTF8), encoding
     except UnicodeError:
         label = ENCODINGS[encoding]
         raise InputError(f"The file is not {label} text. Choose another encoding.") from None
-    if b"\r" in text:
-        text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    return text.removeprefix("\ufeff".encode()).replace(b"\0", b""), encoding

@@ -35,11 +35,13 @@ def find_top(grid: Grid, shape: Shape, header_row: int | None) -> Top:
         return Top(None, None, next((row.line for row in rows if row.fits), 1))
 
     start = _first_data(rows, 0)
-    header = _best_names(rows[:start], shape, grid.spaced)
+    header = _best_names(rows[:start], shape)
     for at in range(start, min(start + LOOKAHEAD, len(rows) - 1)):
-        if _starts_table(rows, at, start, header, shape, grid.spaced):
-            start = _first_data(rows, at + 1)
-            header = _best_names(rows[at:start], shape, grid.spaced) or rows[at]
+        if _is_numbered_header(rows[at], rows[start:at], header, shape):
+            header = rows[at]
+            break
+        if _follows_details(rows, at, start, header, shape):
+            header = _best_names(rows[at : _first_data(rows, at)], shape)
             break
     if header is None:
         return Top(None, None, next((r.line for r in rows if r.fits and not r.is_comment), 1))
@@ -76,60 +78,69 @@ def _top_at(rows: list[Row], at: int) -> Top:
     header = rows[at]
     first_line = header.line + 1
     for row in rows[at + 1 :]:
-        if row.fits or not row.clashes:
+        if row.fits or row.misfits > row.words or not row.words:
             break
         first_line = row.line + 1
     return Top(header, rows[at - 1] if at and not header.after_gap else None, first_line)
 
 
-def _best_names(rows: list[Row], shape: Shape, spaced: bool) -> Row | None:
-    """The row with the most different names. Of equals it is the lowest that is not units."""
+def _best_names(rows: list[Row], shape: Shape) -> Row | None:
+    """The row with the most different names. Of equals, the lowest that is not units or data."""
 
-    def merit(row: Row) -> tuple[bool, int, bool, int]:
+    def merit(row: Row) -> tuple[int, ...]:
         are_units = 2 * sum(bool(_unit.fullmatch(cell)) for cell in row.filled) > len(row.filled)
-        named = {cell for cell in row.cells[: shape.width] if cell}
-        # A name may stand in the row above, in a cell merged downwards.
-        count = len(named) if are_units else max(len(named), _named_columns(row, shape))
-        return not row.is_comment or row.width == shape.width, count, not are_units, row.line
+        count = len(set(row.cells[: shape.width]) - {""})
+        if not are_units:  # names may repeat under a row of groups
+            count = max(count, _named_columns(row, shape))
+        return not row.is_comment, count, -row.fits - row.misfits, not are_units, row.line
 
-    return max((row for row in rows if _could_name(row, shape, spaced)), key=merit, default=None)
+    near = [row for row in rows if not row.is_comment or row in rows[-2:]]
+    return max((row for row in near if _could_name(row, shape)), key=merit, default=None)
 
 
 def _named_columns(row: Row, shape: Shape) -> int:
     return sum(bool(row.cells[position]) for position in shape.kinds)
 
 
-def _could_name(row: Row, shape: Shape, spaced: bool) -> bool:
-    if spaced:
-        return row.width == shape.width or (row.width == shape.width - 1 > 1 and not row.is_comment)
+def _could_name(row: Row, shape: Shape) -> bool:
+    if row.is_comment and row.width != shape.width:
+        return False
+    if shape.spaced:
+        return row.width == shape.width or row.width == shape.width - 1 > 1
     is_title = shape.width > 1 and not any(row.cells[1:])
-    is_prose = row.is_comment and row.width < shape.width
-    return not (is_title or is_prose) and 2 * _named_columns(row, shape) >= min(len(shape.kinds), 4)
+    return not is_title and 2 * _named_columns(row, shape) >= min(len(shape.kinds), 4)
 
 
-def _starts_table(
-    rows: list[Row], at: int, start: int, header: Row | None, shape: Shape, spaced: bool
-) -> bool:
-    """Whether a row at or below what looked like the first data is the real header."""
-    row = rows[at]
-    if row.is_comment or not _could_name(row, shape, spaced):
-        return False
+def _is_numbered_header(row: Row, earlier: list[Row], header: Row | None, shape: Shape) -> bool:
+    """Whether a row that looks like data is a header with numbers for names."""
     named = len({header.cells[position] for position in shape.kinds} - {""}) if header else 0
-    wider = all(len(row.filled) > len(earlier.filled) for earlier in rows[start:at])
-    if row.is_data:
-        return (
-            wider
-            and row.fits > named
-            and (_is_axis(row, shape) or (row.clashes > 0 and not header))
-        )
-    if not row.clashes or (header and row.cells == header.cells):
+    if not (row.is_data and row.fits > named and _is_widest(row, earlier, shape)):
         return False
-    if wider and (not header or len(row.filled) > len(header.filled)):
+    starts_with_name = kind_of(row.cells[min(shape.kinds)]) is Kind.WORD
+    return _is_axis(row, shape) or (starts_with_name and not header)
+
+
+def _follows_details(
+    rows: list[Row], at: int, start: int, header: Row | None, shape: Shape
+) -> bool:
+    """Whether this is the header, and what looked like data above it were details: Year,2020."""
+    row, earlier = rows[at], rows[:at]
+    if row.clashes <= row.fits or row.is_comment or not _could_name(row, shape):
+        return False
+    if _is_widest(row, [*rows[start:at], *filter(None, [header])], shape):
         return True
     set_apart = any(later.after_gap for later in rows[start + 1 : at + 1])
-    details = all(len(earlier.filled) <= 2 for earlier in rows[:at])
-    more_below = sum(later.is_data for later in rows[at:]) > sum(r.is_data for r in rows[:at])
-    return (set_apart or not header) and details and more_below and not row.fits
+    return (
+        (set_apart or (not header and row.clashes > 1))
+        and all(len(detail.filled) <= 2 and detail.cells != row.cells for detail in earlier)
+        and all(kind_of(detail.cells[0]) is Kind.WORD for detail in earlier)
+        and sum(later.is_data for later in rows[at:]) > sum(detail.is_data for detail in earlier)
+    )
+
+
+def _is_widest(row: Row, others: list[Row], shape: Shape) -> bool:
+    filled = sum(map(bool, row.cells[: shape.width]))
+    return all(filled > len(other.filled) for other in others)
 
 
 def _is_axis(row: Row, shape: Shape) -> bool:
@@ -149,6 +160,6 @@ def _is_axis(row: Row, shape: Shape) -> bool:
         in_order = min(steps) > 0 or max(steps) < 0 or (len(cells) > 3 and max(steps) <= 10)
         return in_order and not hold_years and (labelled or len(cells) > 2 or steps <= {1, -1})
     sampled = [cell for at in numbered for cell in shape.samples[at]]
-    over_fractions = 3 * sum(cell.isdecimal() for cell in sampled) < len(sampled)
+    over_fractions = 3 * (sum(map(str.isdecimal, sampled)) - len(cells)) < len(sampled) - len(cells)
     counts_up = len(steps) == 1 and min(steps) > 0 and len(cells) > 2
     return counts_up and over_fractions and (labelled or (cells[0] == "0" and len(sampled) > 30))

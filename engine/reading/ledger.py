@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow.compute as pc
 
 from ..table import LeftOut
-from .arrays import Mask, to_numpy
+from .arrays import Mask, differs
 from .cells import BLANKS
 from .grid import Grid
 
@@ -38,6 +38,6 @@ def _lines(grid: Grid) -> tuple[int, ...]:
     written = np.zeros(len(grid), bool)
     for column in grid.columns:
         if column.null_count < len(grid):
-            written |= to_numpy(pc.not_equal(pc.utf8_trim(column, BLANKS), "").fill_null(False))
+            written |= differs(pc.utf8_trim(column, BLANKS), "")
     spans = zip(grid.lines[written].tolist(), grid.last_lines[written].tolist(), strict=True)
     return tuple(line for first, last in spans for line in range(first, last + 1))

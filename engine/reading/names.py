@@ -27,11 +27,15 @@ def _tidy(cell: str) -> str:
 def _with_groups(names: list[str], above: list[str]) -> list[str]:
     """The row above fills in missing names and tells repeated ones apart."""
     counts = Counter(names)
-    groups = list(accumulate(above, lambda left, cell: cell or left))
+    groups = accumulate(above, _carry_on)
     return [
         f"{group} {name}".strip() if name and counts[name] > 1 else name or over
         for name, over, group in zip(names, above, groups, strict=True)
     ]
+
+
+def _carry_on(left: str, cell: str) -> str:
+    return cell or left
 
 
 def _unique(names: list[str]) -> list[str]:

@@ -6,24 +6,32 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from .arrays import Floats, Mask, Texts, filled, groups, matches, only, to_floats, to_numpy
-from .cells import CURRENCY, DIGITS, FULL_WIDTH, INFINITE, LOOKALIKES, NUMBER
+from .arrays import Floats, Mask, Texts, differs, filled, groups, matches, only, to_floats, to_numpy
+from .cells import DIGITS, FULL_WIDTH, INFINITE, LOOKALIKES, NUMBER
 from .decimal_marks import OTHER_MARK
+
+_PAIRED_BRACKETS = r"[^()]*|[^()]*\([^()]*\)[^()]*"
+_FLAG = "[bdepru]{1,3}"  # as statistics offices mark a break, an estimate and so on
 
 
 class Numbers(NamedTuple):
     values: Floats  # NaN where a cell is not a number like the others
     notes: list[str]
+    stray: Mask  # cells in another unit or currency than the rest
 
 
 def read_plain(cells: Texts, decimal: str) -> Floats | None:
     """The quick way, for a column of nothing but plain numbers."""
-    if decimal == ",":
-        cells = pa.chunked_array(map(_swap_marks, cells.chunks), pa.string())
     try:
-        return to_floats(cells)
+        return _to_floats(cells, decimal)
     except pa.ArrowInvalid:
         return None
+
+
+def _to_floats(cells: Texts, decimal: str) -> Floats:
+    if decimal == ",":
+        cells = pa.chunked_array(map(_swap_marks, cells.chunks), pa.string())
+    return to_floats(cells)
 
 
 def _swap_marks(chunk: Texts) -> Texts:
@@ -35,51 +43,52 @@ def _swap_marks(chunk: Texts) -> Texts:
 
 
 def read_numbers(cells: Texts, decimal: str) -> Numbers:
-    mark = f"[{decimal}]"
-    plain = matches(
-        cells, rf"-?\d+(?:{mark}\d+)?(?:[eE][-+]?\d+)?|(?i:{INFINITE.replace('|∞', '')})"
-    )
-    values = read_plain(only(cells, plain), decimal)
-    assert values is not None
+    plain = matches(cells, rf"-?\d+(?:[{decimal}]\d+)?(?:[eE][-+]?\d+)?|(?i:{INFINITE})")
+    values = _to_floats(only(cells, plain), decimal)
     dressed = filled(cells) & ~plain
+    stray = np.zeros(len(cells), bool)
     if not dressed.any():
-        return Numbers(values, [])
+        return Numbers(values, [], stray)
 
     parts = groups(_without_lookalikes(cells.filter(dressed)), NUMBER)
     signs = pc.binary_join_element_wise(parts["before"], parts["after"], parts["end"], "")
-    valid = matches(parts["digits"], DIGITS[decimal]) & matches(
-        signs, r"[^()]*|[^()]*\([^()]*\)[^()]*"
-    )
-    digits = pc.replace_substring_regex(
-        only(parts["digits"], valid), f"[ '{OTHER_MARK[decimal]}]", ""
-    )
-    sizes = read_plain(pc.binary_join_element_wise(digits, parts["exponent"], ""), decimal)
-    assert sizes is not None
+    valid = matches(parts["digits"], DIGITS[decimal]) & matches(signs, _PAIRED_BRACKETS)
+    if not valid.any():
+        return Numbers(values, [], stray)
+    digits = only(parts["digits"], valid)
+    for grouping in (OTHER_MARK[decimal], " ", "'"):
+        digits = pc.replace_substring(digits, grouping, "")
+    sizes = _to_floats(pc.binary_join_element_wise(digits, parts["exponent"], ""), decimal)
     values[dressed] = np.where(matches(signs, ".*[-(△▲].*"), -sizes, sizes)
 
     notes = []
-    if to_numpy(pc.not_equal(digits, parts["digits"]).fill_null(False)).any():
+    if differs(digits, parts["digits"]).any():
         notes.append("thousands separators removed")
     if (valid & matches(signs, r".*\(.*")).any():
         notes.append("numbers in brackets read as negative")
-    currency, others = _commonest(groups(only(signs, valid), f".*?(?P<sign>{CURRENCY}).*")["sign"])
+    currencies = pc.utf8_trim(only(signs, valid), " +-()△▲")
+    currency, stray[dressed] = _commonest(only(currencies, differs(currencies, "")))
     if currency:
         notes.append(f"currency sign {currency} removed")
-        values[np.flatnonzero(dressed)[others]] = np.nan
-    return Numbers(values, notes + _keep_one_unit(values, dressed, only(parts["unit"], valid)))
 
-
-def _keep_one_unit(values: Floats, dressed: Mask, units: Texts) -> list[str]:
-    """Blank the values whose unit is not the usual one: 2k is not 2, nor 5% 5 beside 0.05."""
-    has_unit = np.zeros(len(values), bool)
-    has_unit[dressed] = matches(units, ".+")
-    bare = ~has_unit & (np.abs(values) > 0)
-    if bare.sum() >= has_unit.sum():
-        values[has_unit] = np.nan
-        return []
-    unit, others = _commonest(only(units, has_unit[dressed]))
-    values[bare] = values[np.flatnonzero(dressed)[others]] = np.nan
-    return ["in percent: 5% is read as 5" if unit == "%" else f"unit “{unit}” removed"]
+    # A unit must be on most cells to count: 2k is not 2, nor is 5% 5 beside 0.05.
+    units = only(parts["unit"], valid & differs(parts["unit"], ""))
+    rows = np.flatnonzero(dressed)
+    bare = np.abs(values) > 0
+    bare[rows[filled(units)]] = False
+    flagged = matches(units, _FLAG)
+    if flagged.any() and (bare.any() or _commonest(units)[1].any()):
+        notes.append("flags such as p for provisional removed")
+        bare[rows[flagged]] = True
+        units = only(units, ~flagged)
+    if filled(units).sum() > bare.sum():
+        unit, others = _commonest(units)
+        notes.append("in percent: 5% is read as 5" if unit == "%" else f"unit “{unit}” removed")
+        stray[rows[others]] = True
+        values[bare] = np.nan
+    else:
+        values[rows[filled(units)]] = np.nan
+    return Numbers(values, notes, stray)
 
 
 def _commonest(texts: Texts) -> tuple[str | None, Mask]:
@@ -88,7 +97,7 @@ def _commonest(texts: Texts) -> tuple[str | None, Mask]:
     if not len(counts):
         return None, filled(texts)
     usual = counts.field("values")[int(np.argmax(to_numpy(counts.field("counts"))))]
-    return usual.as_py(), to_numpy(pc.not_equal(texts, usual).fill_null(False))
+    return usual.as_py(), differs(texts, usual)
 
 
 def _without_lookalikes(cells: Texts) -> Texts:

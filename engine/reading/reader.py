@@ -10,8 +10,9 @@ from ..table import Reading, Table
 from .assembly import assemble
 from .decimal_marks import OTHER_MARK
 from .decoding import ENCODINGS, decode
-from .delimited import split_text
+from .delimited import Text, split_text
 from .separators import SEPARATORS
+from .shortcut import read_plain_table
 from .workbook import XLS, ZIP, Workbook
 
 OTHER_FORMATS = {
@@ -32,11 +33,14 @@ def read_table(source: str | Path | bytes, reading: Reading = Reading()) -> Tabl
         return _read_workbook(Workbook(data), replace(reading, encoding=None))
     if reading.sheet is not None:
         raise InputError(f"There is no sheet “{reading.sheet}”: the file is not a workbook.")
-    text, encoding = decode(data, reading.encoding)
+    data, encoding = decode(data, reading.encoding)
+    text, reading = Text.of(data), replace(reading, encoding=encoding)
     del data  # each stage frees the copy before it
+    if table := read_plain_table(text, reading):
+        return table
     grid = split_text(text, reading.separator)
     del text
-    return assemble(grid, replace(reading, encoding=encoding))
+    return assemble(grid, reading)
 
 
 def _check_request(reading: Reading) -> None:

@@ -23,7 +23,7 @@ SAMPLED_LINES = 30
 JUDGED_CELLS = 30
 LONGEST_LINE = 100_000  # within the csv module's limit on a cell
 
-_uncommented_line = re.compile(rb"^(?!# )[ \t]*\S.*", re.MULTILINE)
+_uncommented_line = re.compile(rb"^(?!# )[ \t]*\S[^\r\n]*", re.MULTILINE)
 _run_together = re.compile(r"[-+.\d]+[ \t,;，][-+.\d \t,;，]*")
 
 
@@ -40,10 +40,11 @@ def sample_lines(text: bytes) -> list[str]:
     """The first lines, and others from all over the file."""
     found = list(islice(_uncommented_line.finditer(text), SAMPLED_LINES))
     for offset in spread(len(text), SAMPLED_LINES).tolist():
-        if found and offset >= found[-1].end() and (line := _uncommented_line.search(text, offset)):
+        if found and offset >= found[-1].end():
+            line = _uncommented_line.search(text, offset)
+            if not line:
+                break
             found.append(line)
-        elif not found or offset >= found[-1].end():
-            break
     return [line[0][:LONGEST_LINE].decode(errors="ignore") for line in found]
 
 

@@ -16,7 +16,12 @@ class Row:
     width: int
     after_gap: bool
     fits: int  # values of the kind that their column holds
-    clashes: int  # anything else in a column of values
+    words: int  # in the columns of values
+    misfits: int  # values of another kind, such as a date above numbers
+
+    @property
+    def clashes(self) -> int:
+        return self.words + self.misfits
 
     @cached_property
     def filled(self) -> list[str]:
@@ -24,7 +29,11 @@ class Row:
 
     @property
     def is_comment(self) -> bool:
-        return self.cells[0].startswith("#") and (self.clashes > 0 or not self.fits)
+        return (
+            self.cells[0].startswith("#")
+            and self.cells[0] != "#"
+            and not self.fits > self.clashes == 0
+        )
 
     @property
     def is_data(self) -> bool:
@@ -35,6 +44,7 @@ class Shape:
     """Judged from rows all over the grid, so that titles and footers are outvoted."""
 
     def __init__(self, grid: Grid) -> None:
+        self.spaced = grid.spaced
         positions = spread(len(grid), grid.sample_size())
         rows = [
             (cells, kinds, width)
@@ -62,9 +72,10 @@ class Shape:
             if any(cells):
                 found = [(kind_of(cells[at]), kind) for at, kind in self.kinds.items()]
                 fits = sum(kind is usual for kind, usual in found)
-                present = sum(kind is not Kind.EMPTY for kind, _ in found)
+                words = sum(kind is Kind.WORD for kind, _ in found)
+                misfits = sum(kind in VALUES for kind, _ in found) - fits
                 if grid.spaced and width != self.width:
-                    fits = 0
-                rows.append(Row(cells, int(line), int(width), gap, fits, present - fits))
+                    fits, words, misfits = 0, fits + words + misfits, 0
+                rows.append(Row(cells, int(line), int(width), gap, fits, words, misfits))
             gap = not any(cells)
         return rows

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from .arrays import Floats, Mask, Texts, matches
+from .arrays import Floats, Mask, Texts, filled, matches
 
 TOTALS = "total or other summary"
 
@@ -24,8 +24,8 @@ def is_label(cell: str, pattern: str) -> bool:
     return bool(re.fullmatch(rf"(?:{pattern})(?: ?[(（].*)?[:：]?", cell, re.IGNORECASE))
 
 
-def find_sums(columns: list[Floats], labels: Texts | None) -> Mask:
-    """Rows that the arithmetic gives away. A label that mentions a total lowers the bar."""
+def find_sums(columns: list[Floats], labels: Texts) -> Mask:
+    """Rows that the arithmetic gives away. `labels` is None if the first column is numeric."""
     count = len(columns[0])
     sums = np.zeros(count, bool)
     if count < 3:
@@ -33,25 +33,33 @@ def find_sums(columns: list[Floats], labels: Texts | None) -> Mask:
     hinted = sums.copy() if labels is None else matches(labels, _MENTIONS_TOTAL)
     if hinted.any():
         sums |= _subtotals(columns, hinted)
+        sums[0] |= hinted.sum() == 1 and matches(labels[:1], f"(?i:{TOTAL})")[0]
+    unlabelled = np.isnan(columns[0]) if labels is None else ~filled(labels)
+    hinted |= unlabelled & (unlabelled.sum() == 1)
     for edge in (count - 1, 0):
-        others = ~sums
-        others[edge] = False
-        tolerance = 0.01 if hinted[edge] else 1e-9  # published figures are rounded
-        rest = slice(0, edge) if edge else slice(1, None)
-        agreeing = sum(
-            _equal(column[edge], _sum(column[rest], others[rest]), tolerance) for column in columns
-        )
-        present = sum(not np.isnan(column[edge]) for column in columns)
-        # 1, 2, 3 and 2, 4, 6 end in their sums by chance.
-        convincing = 2 * agreeing > present and others.sum() >= (4 if agreeing > 1 else 8)
-        sums[edge] |= convincing or (hinted[edge] and agreeing > 0)
+        sums[edge] |= _sums_the_rest(columns, edge, ~sums, hinted[edge])
     return sums
 
 
-def _sum(values: Floats, where: Mask) -> Floats:
-    """NaN unless several values add up: one value may simply be repeated."""
-    where = where & (np.abs(values) > 0)
-    return np.array(np.sum(values, where=where) if np.count_nonzero(where) > 1 else np.nan)
+def _sums_the_rest(columns: list[Floats], row: int, rest: Mask, hinted: bool) -> bool:
+    rest[row] = False
+    tolerance = 0.002 if hinted else 1e-9  # published figures are rounded
+    present = [column for column in columns if not np.isnan(column[row])]
+    others = np.flatnonzero(~rest)
+    agreeing = sum(
+        bool(_equal(column[row], _sum(column) - _sum(column[others]), tolerance))
+        and int(np.count_nonzero(np.abs(column[rest]) > 0)) > 1  # one value may just be repeated
+        for column in present
+    )
+    if hinted:
+        return bool(agreeing > 0 and 4 * agreeing >= len(present))
+    # 1, 2, 3 and 2, 4, 6 end in their sums by chance.
+    return bool(2 * agreeing > len(present) and rest.sum() >= (4 if agreeing > 1 else 8))
+
+
+def _sum(values: Floats) -> np.float64:
+    total = values.sum()  # many times quicker than nansum
+    return np.nansum(values) if np.isnan(total) else total
 
 
 def _subtotals(columns: list[Floats], hinted: Mask) -> Mask:
@@ -63,5 +71,5 @@ def _subtotals(columns: list[Floats], hinted: Mask) -> Mask:
     return found & (2 * found.sum() >= hinted.sum())
 
 
-def _equal(values: Floats, sums: Floats, tolerance: float) -> Mask:
+def _equal(values: Floats, sums: Floats | np.float64, tolerance: float) -> Mask:
     return np.abs(values - sums) < tolerance * np.abs(sums)
