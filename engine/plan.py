@@ -1,0 +1,145 @@
+"""The checked settings of one run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .conventions import LOSSES, decay
+from .errors import InputError
+from .limits import MAX_WORK
+from .rules import HYPERPARAMETERS, RULES, Rule
+from .settings import HYPER, SETTINGS, Pairs, checked, checked_as
+from .words import count, figure
+
+
+@dataclass(frozen=True)
+class Plan:
+    """For a problem of `rows` rows and `size` weights. The other fields are `descend`'s."""
+
+    rows: int
+    size: int
+    rate: float | tuple[float, ...]
+    steps: int
+    optimizer: str
+    hyper: Pairs
+    start: str | tuple[float, ...]
+    batch_size: int | None
+    shuffle: bool
+    seed: int
+    loss: str
+    schedule: str
+    power: float
+    tolerance: float | None
+    smoothing: float
+
+    @classmethod
+    def of(cls, rows: int, size: int, **settings: Any) -> "Plan":
+        defaults = {name: SETTINGS[name].default for name in RUN_SETTINGS}
+        return cls(rows, size, **defaults).but(**settings)
+
+    def but(self, **settings: Any) -> "Plan":
+        """With some settings changed. The rule's hyperparameters can be given by name."""
+        hyper = {name: settings.pop(name) for name in list(settings) if name not in RUN_SETTINGS}
+        plan = replace(self, **{name: checked(name, value) for name, value in settings.items()})
+        if hyper:
+            plan = replace(plan, hyper=tuple((dict(plan.hyper) | plan._own(hyper)).items()))
+        plan._check()
+        return plan
+
+    def _own(self, hyper: Mapping[str, Any]) -> dict[str, float]:
+        if foreign := hyper.keys() - self.rule.hyper.keys():
+            raise InputError(f"{self.rule.label} has no setting named {min(foreign)}.")
+        return {
+            name: checked_as(HYPER.kinds[name], HYPERPARAMETERS[name].label, value)
+            for name, value in hyper.items()
+        }
+
+    def _check(self) -> None:
+        for what, values in (("learning rate", self.rate), ("start", self.start)):
+            if isinstance(values, tuple) and len(values) != self.size:
+                raise InputError(
+                    f"The {what} has {count(len(values), 'number')}, "
+                    f"but the model has {count(self.size, 'weight')}."
+                )
+        if not (self.full_batch or self.rule.takes_batches):
+            raise InputError(f"{self.rule.label} needs the full batch, not {self.batch} rows.")
+        if self.steps * self.step_work > MAX_WORK:
+            raise InputError(
+                f"{count(self.steps, 'step')} × {count(self.step_work // self.size, 'row')} × "
+                f"{count(self.size, 'weight')} is past the budget of {figure(MAX_WORK)}. "
+                f"Up to {count(MAX_WORK // self.step_work, 'step')} are allowed here."
+            )
+
+    @property
+    def rule(self) -> Rule:
+        return RULES[self.optimizer]
+
+    @property
+    def hyper_values(self) -> tuple[float, ...]:
+        """The rule's own, in its order. Those of other rules are kept but not used."""
+        chosen = dict(self.hyper)
+        return tuple(chosen.get(name, default) for name, default in self.rule.hyper.items())
+
+    @property
+    def rates(self) -> Floats:
+        return np.full(self.size, self.rate, float)
+
+    @property
+    def start_weights(self) -> Floats:
+        if self.start == "random":
+            return np.random.default_rng(self.seed).standard_normal(self.size)
+        return np.zeros(self.size) if self.start == "zeros" else np.array(self.start, float)
+
+    @property
+    def batch(self) -> int:
+        return min(self.batch_size or self.rows, self.rows)
+
+    @property
+    def full_batch(self) -> bool:
+        return self.batch == self.rows
+
+    @property
+    def shuffled(self) -> bool:
+        return self.shuffle and not self.full_batch
+
+    @property
+    def steps_per_epoch(self) -> int:
+        return steps_per_epoch(self.rows, self.batch_size)
+
+    @property
+    def step_work(self) -> int:
+        """Rows touched × weights. A least-squares full batch touches only its triangle."""
+        summarised = self.full_batch and self.rule.source != "waterfall"
+        return (self.size if summarised else self.batch) * self.size
+
+    @property
+    def step_cost(self) -> int:
+        """In proportion to a step's time, of which the smallest step still takes some."""
+        return self.step_work + 10
+
+    def within(self, cost: float) -> "Plan":
+        """Cut short, if need be, to about this cost."""
+        return replace(self, steps=int(max(1, min(self.steps, cost // self.step_cost))))
+
+    @property
+    def predictable(self) -> bool:
+        """Theory gives every step of such a run in closed form."""
+        return self.rule.limit is not None and self.full_batch and self.schedule == "constant"
+
+    @property
+    def gradient_scale(self) -> float:
+        """The gradient of a batch is, on average, this times the full Xᵀ(Xw − y)."""
+        return LOSSES[self.loss].gradient_scale(self.batch) * self.batch / self.rows
+
+    def decay(self, updates: Ints) -> Floats:
+        return decay(self.schedule, updates, self.steps, self.power)
+
+
+RUN_SETTINGS = tuple(each.name for each in fields(Plan) if each.name in SETTINGS)
+
+
+def steps_per_epoch(rows: int, batch_size: int | None) -> int:
+    return -(-rows // (batch_size or rows))

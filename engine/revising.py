@@ -1,0 +1,131 @@
+"""Every change to an experiment passes through `revise`, whoever asks for it."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from .bench import DESIGN_SETTINGS, READING_SETTINGS, Bench, NeedsUploadError, Upload
+from .errors import InputError
+from .rules import RULES
+from .samples import samples
+from .settings import SETTINGS, UPLOAD, Experiment, checked
+from .suggest import fitting_rate, likely_target, most_related
+from .words import count
+
+# A rate that suits the data before one of these changes is useless after it.
+RESHAPING = {"target", "features", "intercept", "degree", "scaling", "scale_target"}
+# What concerns the visitor's screen or another page, and so outlives a change of data.
+KEPT_WITH_NEW_DATA = (
+    *("curve", "log_steps", "view", "presenting", "entrants", "race_axis"),
+    *(name for name in SETTINGS if name.startswith("saddle_")),
+)
+FIRST_STEPS = 10_000
+
+
+class Revision(NamedTuple):
+    bench: Bench
+    notes: tuple[str, ...] = ()  # on whatever else had to change
+    replaced_rate: float | tuple[float, ...] | None = None
+
+
+def revise(bench: Bench, changes: Mapping[str, Any], rate_is_mine: bool = True) -> Revision:
+    """Check and apply changes, or raise InputError.
+
+    Unless the rate was chosen by hand, it also follows a change to another family of optimizer.
+    """
+    before = bench.experiment
+    changes = {name: checked(name, value) for name, value in changes.items()}
+    changed = {name for name, value in changes.items() if value != getattr(before, name)}
+    bench, notes = bench.but(**changes), []
+    try:
+        table = bench.table
+    except NeedsUploadError:
+        return Revision(bench)
+
+    chosen = (bench.experiment.target, *bench.experiment.features)
+    if changed & set(READING_SETTINGS) and not set(chosen) <= set(table.usable):
+        bench, changed = _with_likely_columns(bench), changed | {"features"}
+        notes.append("The columns have changed, so the target and feature were chosen anew.")
+    elif "target" in changed and "features" not in changes and chosen[0] in chosen[1:]:
+        others = tuple(name for name in chosen[1:] if name != chosen[0])
+        bench = bench.but(features=others or (most_related(table, chosen[0]),))
+        notes.append(f"{chosen[0]} is now the target, so it is no longer a feature.")
+    if not bench.experiment.features:
+        return Revision(bench)  # on the way from one feature to another
+
+    size, start = bench.problem.size, bench.experiment.start
+    if "start" not in changes and isinstance(start, tuple) and len(start) != size:
+        bench = bench.but(start="zeros")
+        notes.append(f"The model now has {count(size, 'weight')}, so the start is back to zeros.")
+    new_family = _family(before) != _family(bench.experiment) and not rate_is_mine
+    if "rate" not in changes and (changed & RESHAPING or new_family or not before.features):
+        bench = _with_fitting_rate(bench)
+    bench.plan  # noqa: B018 (making it checks it)
+    replaced = "rate" not in changes and bench.experiment.rate != before.rate
+    return Revision(bench, tuple(notes), before.rate if replaced else None)
+
+
+def open_data(bench: Bench, data: str, upload: Upload | None = None, **reading: Any) -> Bench:
+    """A sample with the settings that make its point, or other data with a sensible picture."""
+    opened = Bench(Experiment(data=data, **reading), upload or bench.upload)
+    opened = opened.but(**bench.pick(KEPT_WITH_NEW_DATA))
+    if data == UPLOAD and opened.upload is None:
+        return opened
+    opened.table  # noqa: B018 (reading it checks it)
+    if data != UPLOAD and (settings := samples()[data].settings):
+        return opened.but(**settings)
+    return _with_fitting_rate(_with_likely_columns(opened).but(steps=FIRST_STEPS))
+
+
+def restore(values: Mapping[str, Any], upload: Upload | None = None) -> Revision:
+    """The experiment of a link or a scene, from checked values. What does not fit is named."""
+    values, notes = dict(values), []
+    blank = Bench(Experiment(), upload)
+    data = values.pop("data", blank.experiment.data)
+    # Naming the target says that the values are complete. Otherwise they adjust a sample's.
+    if "target" in values and ("features" in values or data == UPLOAD):
+        try:
+            return revise(blank.but(data=data, **values), values)
+        except InputError:
+            pass  # find out below which values are at fault
+    try:
+        bench = open_data(blank, data)
+    except InputError as error:
+        bench = open_data(blank, blank.experiment.data)
+        notes.append(str(error))
+    if "target" in values:
+        bench = bench.but(**_defaults_but_for_columns_and_rate(bench))
+    for group in _in_order(values):
+        try:
+            bench = revise(bench, group).bench
+        except InputError as error:
+            notes.append(str(error))
+    return Revision(bench, tuple(notes))
+
+
+def _defaults_but_for_columns_and_rate(bench: Bench) -> dict[str, Any]:
+    kept = ("data", "target", "features", "rate")
+    defaults = {name: each.default for name, each in SETTINGS.items() if name not in kept}
+    return defaults | ({"rate": 0.01} if isinstance(bench.experiment.rate, tuple) else {})
+
+
+def _in_order(values: Mapping[str, Any]) -> list[dict[str, Any]]:
+    """One at a time: what shapes the problem, then the rest, with the rate that they bear on last."""
+    reading = {name: values[name] for name in READING_SETTINGS if name in values}
+    names = [name for name in SETTINGS if name in values and name not in reading]
+    names.sort(key=lambda name: (name == "rate", name not in DESIGN_SETTINGS))
+    return [reading, *({name: values[name]} for name in names)]
+
+
+def _family(experiment: Experiment) -> tuple[bool, bool]:
+    """Rules of one family take rates of about the same size."""
+    rule = RULES[experiment.optimizer]
+    return rule.adaptive, rule.source == "newton"
+
+
+def _with_likely_columns(bench: Bench) -> Bench:
+    target = likely_target(bench.table)
+    return bench.but(target=target, features=(most_related(bench.table, target),))
+
+
+def _with_fitting_rate(bench: Bench) -> Bench:
+    return bench.but(rate=fitting_rate(bench.problem, bench.but(rate=1.0).plan))
