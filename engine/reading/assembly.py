@@ -67,6 +67,9 @@ def assemble(grid: Grid, request: Reading) -> Table:
         day_first=next(orders, request.day_first),
     )
     notes = {name: column.note for name, column in columns.items() if column.note}
+    last = list(columns)[-1]
+    if short := reader.lost(grid.widths[ledger.kept] <= names.index(last), "absent"):
+        notes[last] = f"{notes.get(last, '')} Rows end early: {short}.".lstrip()
     return Table(frame, used, unusable=unusable, notes=notes, left_out=ledger.report())
 
 

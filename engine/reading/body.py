@@ -15,10 +15,12 @@ from .totals import STATISTIC, SUBTOTAL, TOTAL, TOTALS, is_label
 
 FOOTER_ROWS = 20
 FOOTER = "below the table"
+OVERLONG = "more cells than the table has columns"
 
 _PAD = f"[{BLANKS}]*"
 _PLAIN = r" *[-+]?[\d.,]*\d\.?(?:[eE][-+]?\d+)? *"
 _VALUE = f"{_PAD}(?:[−–]?{NUMBER}|{DATE}|[−－]?[\\d０-９][\\d０-９.,．{BLANKS}]*){_PAD}"
+_RULE = f"{_PAD}(?::?-+:?)?{_PAD}"  # or blank
 _ABSENT = f"{_PAD}(?i:{MISSING}|{INFINITE}){_PAD}"
 
 
@@ -36,6 +38,7 @@ def find_body(ledger: Ledger, shape: Shape, top: Top, header_chosen: bool) -> Ex
         ledger.leave_out(grid.lines < top.first_line, "units or notes under the header")
     ledger.leave_out(grid.lines < top.first_line, "above the table")
 
+    ledger.leave_out(grid.widths > len(grid.columns), OVERLONG)
     plain = _leave_out_by_first_cell(ledger, shape)
     _leave_out_text(ledger, shape, top, plain)
     _leave_out_footer(ledger, shape)
@@ -70,26 +73,25 @@ def _leave_out_text(ledger: Ledger, shape: Shape, top: Top, plain: Mask) -> None
             valueless &= ~_among(grid.columns[position], valueless, pattern)
     if not valueless.any():
         return
-    words = np.zeros(len(grid), np.int64)
-    written = np.zeros(len(grid), bool)
+    written, words = np.zeros((2, len(grid)), np.int16)
     for position, column in enumerate(grid.columns):
         present = valueless & filled(column)
-        written |= present & ~_among(column, present, f"{_PAD}(?::?--+:?)?{_PAD}")
+        written += present & ~_among(column, present, _RULE)
         if position in shape.kinds:
             words += present & ~_among(column, present, _ABSENT)
 
-    headers = np.flatnonzero(words >= max(2, len(shape.kinds) / 2))
-    with_values = np.flatnonzero(ledger.kept & ~valueless)
-    after_blank = np.cumsum(valueless & ~written)
-    for at, cells in zip(headers, grid.rows(headers[:FOOTER_ROWS]), strict=False):
-        before = with_values[with_values < at][-1:]
-        repeats = top.header is not None and cells == top.header.cells
-        if len(before) and after_blank[at] > after_blank[before[0]] and not repeats:
-            ledger.leave_out(np.arange(len(grid)) > before[0], "below the table, under other names")
+    row = np.arange(len(grid))
+    last_value = np.maximum.accumulate(np.where(ledger.kept & ~valueless, row, -1))
+    last_blank = np.maximum.accumulate(np.where(valueless & (written == 0), row, -1))
+    set_apart = (last_blank > last_value) & (last_value >= 0)
+    headers = np.flatnonzero(set_apart & (words >= max(2, len(shape.kinds) / 2)))[:FOOTER_ROWS]
+    for at, cells in zip(headers, grid.rows(headers), strict=True):
+        if top.header and cells != top.header.cells and at < last_value[-1]:
+            ledger.leave_out(row > last_value[at], "below the table, under other names")
             break
-    if len(with_values):
-        ledger.leave_out(np.arange(len(grid)) > with_values[-1], FOOTER)
-    is_note = (words > 0) | ~written | ((grid.widths == 1) & (shape.width > 1))
+
+    is_note = (words > 0) | (written == 0) | ((grid.widths == 1) & (shape.width > 1))
+    ledger.leave_out((row > last_value[-1]) & (is_note | set_apart | (written < 3)), FOOTER)
     ledger.leave_out(valueless & is_note, "text without numbers")
 
 
@@ -104,6 +106,8 @@ def _leave_out_footer(ledger: Ledger, shape: Shape) -> None:
     reasons: dict[int, str] = {}
     doubtful = False
     for row in reversed(rows):
+        if not ledger.kept[np.searchsorted(grid.lines, row.line)]:
+            continue
         label = row.filled[0] if kind_of(row.filled[0]) is Kind.WORD else ""
         recurs = any(column.count(label) > 1 for column in shape.samples[:3])
         sparse = 2 * len(row.filled) < shape.width or len(row.filled) == 1
@@ -144,7 +148,7 @@ def _leave_out_misshapen(ledger: Ledger, shape: Shape, top: Top, header_chosen: 
                 "cells. If cells hold the separator, put them in quotes; otherwise add the "
                 "missing names, or choose the header row."
             )
-    ledger.leave_out(_overflowing(grid, extent.width), "more cells than the table has columns")
+    ledger.leave_out(_overflowing(grid, extent.width), OVERLONG)
     return extent
 
 
@@ -158,7 +162,7 @@ def _has_row_labels(shape: Shape, separator: str | None) -> bool:
 
 
 def _overflowing(grid: Grid, width: int) -> Mask:
-    rows = grid.widths > len(grid.columns)
+    rows = np.zeros(len(grid), bool)
     for column in grid.columns[width:]:
         rows |= _among(column, filled(column), f"(?s:.*[^{BLANKS}].*)")
     return rows

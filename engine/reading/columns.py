@@ -139,7 +139,7 @@ class ColumnReader:
                 return Column(cells, unusable=f"{reason}, such as {example}.")
             notes = [
                 *notes,
-                f"{self._lost(unreadable, 'unreadable')}, such as {_quote(cells, unreadable)}",
+                f"{self.lost(unreadable, 'unreadable')}, such as {_quote(cells, unreadable)}",
             ]
         largest = magnitude(values)
         if largest > MAX_MAGNITUDE:
@@ -152,7 +152,7 @@ class ColumnReader:
                     f"{self._example(cells, too_large)}; the limit is {MAX_MAGNITUDE:g}.",
                 )
             values[extreme] = np.nan
-            notes = [*notes, self._lost(extreme, "infinite")]
+            notes = [*notes, self.lost(extreme, "infinite")]
         if not np.isfinite(largest) and np.isnan(values).all():
             example = self._example(cells, filled(cells))
             return Column(cells, unusable=f"All its values are missing, such as {example}.")
@@ -162,8 +162,10 @@ class ColumnReader:
     def _example(self, cells: Texts, where: Mask) -> str:
         return f"{_quote(cells, where)} on line {self.lines[np.argmax(where)]}"
 
-    def _lost(self, where: Mask, adjective: str) -> str:
+    def lost(self, where: Mask, adjective: str) -> str:
         lines = self.lines[where]
+        if not len(lines):
+            return ""
         listed = ", ".join(map(str, lines[:10])) + (", …" if len(lines) > 10 else "")
         s = "s" if len(lines) > 1 else ""
         return f"{len(lines):,} {adjective} cell{s} read as missing (line{s} {listed})"

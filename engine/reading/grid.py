@@ -50,10 +50,6 @@ class Grid:
         columns = [pick(column, positions) for column in self.columns]
         return [[cell.strip(BLANKS) for cell in row] for row in zip(*columns, strict=True)]
 
-    def sample_size(self) -> int:
-        """Enough rows to judge a column by, and fewer of them when they are wide."""
-        return max(20, min(60, 20_000 // len(self.columns)))
-
 
 def check_size(rows: int, columns: int, margin: int = 0) -> None:
     if rows > MAX_ROWS + margin:

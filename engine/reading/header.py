@@ -92,7 +92,9 @@ def _best_names(rows: list[Row], shape: Shape) -> Row | None:
         count = len(set(row.cells[: shape.width]) - {""})
         if not are_units:  # names may repeat under a row of groups
             count = max(count, _named_columns(row, shape))
-        return not row.is_comment, count, -row.fits - row.misfits, not are_units, row.line
+        is_prose = any(row.cells[shape.width :])
+        values = row.fits + row.misfits
+        return not row.is_comment, count, not is_prose, -values, not are_units, row.line
 
     near = [row for row in rows if not row.is_comment or row in rows[-2:]]
     return max((row for row in near if _could_name(row, shape)), key=merit, default=None)
@@ -116,8 +118,13 @@ def _is_numbered_header(row: Row, earlier: list[Row], header: Row | None, shape:
     named = len({header.cells[position] for position in shape.kinds} - {""}) if header else 0
     if not (row.is_data and row.fits > named and _is_widest(row, earlier, shape)):
         return False
-    starts_with_name = kind_of(row.cells[min(shape.kinds)]) is Kind.WORD
-    return _is_axis(row, shape) or (starts_with_name and not header)
+    first_column = shape.samples[0]
+    starts_with_name = (
+        0 in shape.kinds
+        and not (header or earlier)
+        and [cell for cell in first_column if kind_of(cell) is Kind.WORD] == row.cells[:1]
+    )
+    return starts_with_name or _is_axis(row, shape)
 
 
 def _follows_details(

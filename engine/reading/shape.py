@@ -4,7 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 from functools import cached_property
 
-from .arrays import spread
+import numpy as np
+
+from .arrays import Integers, filled, spread
 from .cells import VALUES, Kind, kind_of
 from .grid import Grid
 
@@ -45,7 +47,7 @@ class Shape:
 
     def __init__(self, grid: Grid) -> None:
         self.spaced = grid.spaced
-        positions = spread(len(grid), grid.sample_size())
+        positions = _sample_positions(grid)
         rows = [
             (cells, kinds, width)
             for cells, width in zip(grid.rows(positions), grid.widths[positions], strict=True)
@@ -79,3 +81,14 @@ class Shape:
                 rows.append(Row(cells, int(line), int(width), gap, fits, words, misfits))
             gap = not any(cells)
         return rows
+
+
+def _sample_positions(grid: Grid) -> Integers:
+    """Spreadsheets can leave thousands of empty rows, and titles fill only one cell."""
+    counts = np.zeros(len(grid), np.int16)
+    for column in grid.columns:
+        counts += filled(column) if column.null_count else 1
+    rows = np.flatnonzero(counts >= np.clip(counts.max(), 1, 2))
+    if len(rows) < 3:
+        rows = np.flatnonzero(counts)
+    return rows[spread(len(rows), max(20, min(60, 20_000 // len(grid.columns))))]

@@ -35,7 +35,7 @@ class Workbook:
         if name not in self.sheets:
             raise InputError(f"There is no sheet “{name}”; there are: {', '.join(self.sheets)}.")
         with _refusing_damage():
-            sheet = self._book.get_sheet_by_name(name)
+            sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.start is None:
                 raise InputError(f"The sheet “{name}” is empty.")
             check_size(sheet.height, sheet.width, MARGIN)
