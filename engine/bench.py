@@ -60,6 +60,9 @@ class Upload:
 class NeedsUploadError(InputError):
     """The experiment is about a file that this visitor has not supplied."""
 
+    def __str__(self) -> str:
+        return "These settings are for a file of your own, which a link never holds. Upload it."
+
 
 _PUBLIC = Shelves(Recent(32), Recent(16), 24)
 
@@ -78,11 +81,15 @@ class Bench(NamedTuple):
         return {name: getattr(self.experiment, name) for name in names}
 
     @property
+    def has_data(self) -> bool:
+        return self.experiment.data != UPLOAD or self.upload is not None
+
+    @property
     def _shelves(self) -> Shelves:
         if self.experiment.data != UPLOAD:
             return _PUBLIC
         if self.upload is None:
-            raise NeedsUploadError("These settings are for a file of your own. Please upload it.")
+            raise NeedsUploadError
         return self.upload.shelves
 
     @property

@@ -10,7 +10,7 @@ from .convergence import converged_at
 from .diagnosis import Diagnosis
 from .errors import InputError
 from .headline import guard_shrinks
-from .words import figure, figures
+from .words import figure, figures, rounded
 
 PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}|\{([a-z_]+?)(\d*)\}")
 
@@ -35,7 +35,7 @@ LAB: dict[str, Callable[[Diagnosis], Any]] = {
     "condition": lambda d: figure(d.condition_number, 2),
     "rate_limit": lambda d: d.rate_limit,
     "best_rate": lambda d: d.best_rate,
-    "steps_needed": lambda d: d.steps_needed and figure(d.steps_needed, 2),
+    "steps_needed": lambda d: d.steps_needed and figure(rounded(d.steps_needed, 2)),
     "converged_at": lambda d: converged_at(d.run),
     "shrunk": lambda d: guard_shrinks(d.run),
 }
@@ -44,7 +44,7 @@ SADDLE: dict[str, Callable[[saddle.SaddleRun, saddle.SaddleRun], Any]] = {
     "full_mse": lambda full, _: figure(float(saddle.mse(full.weights).round(4)), 5),
     "single_weights": lambda _, single: figures(single.weights.round(4)),
     "single_mse": lambda _, single: figure(float(saddle.mse(single.weights).round(4)), 5),
-    "lingered": lambda full, _: figure(full.steps_at_saddle, 2),
+    "lingered": lambda full, _: rounded(full.steps_at_saddle, 2),
 }
 
 

@@ -3,6 +3,7 @@
 import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +71,10 @@ def lesson_paths() -> dict[str, Path]:
     return names | {path.name: path for path in own_files(".toml")}
 
 
+def lesson_at(path: Path) -> Lesson:
+    return _read_remembered(path.read_bytes())
+
+
 def read_lesson(content: bytes) -> Lesson:
     if len(content) > MAX_LESSON_BYTES:
         raise InputError("A lesson file can be 1 MB at most.")
@@ -91,6 +96,9 @@ def read_lesson(content: bytes) -> Lesson:
         except InputError as error:
             raise InputError(f"Scene {number}: {error}") from None
     return Lesson(checked_as(Text(), "The title", document["title"]), tuple(scenes))
+
+
+_read_remembered = lru_cache(maxsize=64)(read_lesson)  # for files on the server, not for uploads
 
 
 def _scene(keys: Any) -> Scene:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from .bench import DESIGN_SETTINGS, READING_SETTINGS, Bench, NeedsUploadError, Upload
+from .bench import DESIGN_SETTINGS, READING_SETTINGS, Bench, Upload
 from .errors import InputError
 from .rules import RULES
 from .samples import samples
@@ -13,10 +13,11 @@ from .words import count
 
 # A rate that suits the data before one of these changes is useless after it.
 RESHAPING = {"target", "features", "intercept", "degree", "scaling", "scale_target"}
-# What concerns the visitor's screen or another page, and so outlives a change of data.
+# How a run is shown, not which run it is.
+SCREEN_SETTINGS = ("curve", "log_steps", "residuals", "pair", "view", "presenting", "equal_axes")
 KEPT_WITH_NEW_DATA = (
-    *("curve", "log_steps", "view", "presenting", "entrants", "race_axis"),
-    *(name for name in SETTINGS if name.startswith("saddle_")),
+    *(name for name in SCREEN_SETTINGS if name != "pair"),
+    *(name for name in SETTINGS if name.startswith(("saddle_", "race_", "entrants"))),
 )
 FIRST_STEPS = 10_000
 
@@ -36,10 +37,9 @@ def revise(bench: Bench, changes: Mapping[str, Any], rate_is_mine: bool = True) 
     changes = {name: checked(name, value) for name, value in changes.items()}
     changed = {name for name, value in changes.items() if value != getattr(before, name)}
     bench, notes = bench.but(**changes), []
-    try:
-        table = bench.table
-    except NeedsUploadError:
+    if not bench.has_data:
         return Revision(bench)
+    table = bench.table
 
     chosen = (bench.experiment.target, *bench.experiment.features)
     if changed & set(READING_SETTINGS) and not set(chosen) <= set(table.usable):
@@ -68,7 +68,7 @@ def open_data(bench: Bench, data: str, upload: Upload | None = None, **reading: 
     """A sample with the settings that make its point, or other data with a sensible picture."""
     opened = Bench(Experiment(data=data, **reading), upload or bench.upload)
     opened = opened.but(**bench.pick(KEPT_WITH_NEW_DATA))
-    if data == UPLOAD and opened.upload is None:
+    if not opened.has_data:
         return opened
     opened.table  # noqa: B018 (reading it checks it)
     if data != UPLOAD and (settings := samples()[data].settings):

@@ -44,7 +44,10 @@ def sweep(
     problem: Problem, steps: int, rates: Sequence[float] | None = None, **settings: Any
 ) -> list[Trial]:
     """Run each rate; by default 100, from far too small to past the limit. Settings: `descend`'s."""
-    plan = Plan.of(problem.rows, problem.size, steps=steps, **settings)
+    return sweep_plan(problem, Plan.of(problem.rows, problem.size, steps=steps, **settings), rates)
+
+
+def sweep_plan(problem: Problem, plan: Plan, rates: Sequence[float] | None = None) -> list[Trial]:
     if rates is None:
         low, high = rate_range(problem, plan)
         rates = [rounded(rate, 3) for rate in np.geomspace(4 * low, 4 * high, SWEPT_RATES)]

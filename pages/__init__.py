@@ -1,0 +1,1 @@
+"""One short module for each page. What they share is in the subfolders."""

@@ -1,0 +1,1 @@
+"""Pure functions from the engine's values to figures and scenes. No Streamlit here."""

@@ -1,0 +1,91 @@
+"""The MSE curve."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.arrays import Floats
+from engine.settings import SETTINGS, Experiment
+from engine.words import figure
+
+from ..stage.scene import Figure, Json, Key, Mover, Numbers, Option
+from .style import LARGEST, OPTIMUM, axis, faded, hover, layout, line, near, padded
+from .timeline import StepAxis
+
+EXPLODED = 1e4  # times the starting MSE; past this, a linear axis would show only the last step
+
+
+@dataclass(frozen=True)
+class Curve:
+    name: str
+    color: str
+    steps: Numbers
+    excess: Floats  # above the floor
+    plays: bool = True  # otherwise it is drawn whole
+    width: float = 2.5
+    upto: Numbers | None = None
+    sets_range: bool = True
+
+
+class ErrorAxis:
+    """The vertical axis for one of the `curve` setting's choices."""
+
+    def __init__(self, mode: str, floor: float, excesses: Sequence[Floats]) -> None:
+        self.above = mode == "excess"
+        self.floor = 0.0 if self.above else floor
+        values = np.concatenate([*excesses, np.zeros(1)]) + self.floor
+        start = max(excess[0] for excess in excesses) + floor
+        self.log = mode != "mse" or bool(values.max() / EXPLODED > start)
+        self.span = padded(values if self.log else np.append(values, 0), self.log)
+        self.title = "MSE above the optimum" if self.above else "MSE"
+
+    def place(self, excess: Floats) -> Floats:
+        values = np.minimum(excess, LARGEST) + self.floor
+        return np.maximum(values, self.span[0] * 1.0001) if self.log else near(values, self.span)
+
+    @property
+    def settings(self) -> Json:
+        return axis(self.title + " (log)" * self.log, self.span, self.log)
+
+    def floor_line(self, x: StepAxis) -> tuple[list[Json], list[Key]]:
+        if self.above or (self.log and not self.floor):
+            return [], []
+        key = Key(f"Least squares: {figure(self.floor)}", OPTIMUM, "dash")
+        return [line(x.ends, [self.floor] * 2, OPTIMUM, 2, "dash")], [key]
+
+
+def curve_options(experiment: Experiment) -> list[Option]:
+    choices = SETTINGS["curve"].kind.labels  # type: ignore[attr-defined]
+    return [
+        Option("curve", "Curve", experiment.curve, choices),
+        Option("log_steps", "Log steps", experiment.log_steps),
+    ]
+
+
+def curve_figure(
+    curves: Sequence[Curve], floor: float, x: StepAxis, mode: str, units: str = ""
+) -> Figure:
+    ranged = [curve for curve in curves if curve.sets_range] or curves
+    y = ErrorAxis(mode, floor, [curve.excess for curve in ranged])
+    data, legend = y.floor_line(x)
+    movers = []
+    for curve in curves:
+        xs, ys = x.place(curve.steps), y.place(curve.excess)
+        if curve.plays:
+            movers.append(Mover("trail", xs, ys, curve.color, curve.width, curve.upto))
+            tip = hover(x.title, curve.steps, "%{y:.6~g}")
+            data.append(line(xs, ys, faded(curve.color, 0.25), **tip))
+        else:
+            data.append(line(xs, ys, curve.color, curve.width))
+    first = next(curve for curve in curves if curve.plays)
+    ends = [figure(floor + excess) for excess in first.excess[[0, -1]]]
+    return Figure(
+        y.title,
+        f"MSE against {x.title.lower()}. {first.name} goes from {ends[0]} to {ends[1]}; "
+        f"the least possible is {figure(floor)}.",
+        data,
+        layout(x.settings, y.settings, units),
+        movers,
+        [Key(curve.name, curve.color) for curve in curves] + legend,
+    )

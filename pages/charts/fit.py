@@ -1,0 +1,141 @@
+"""The data, with the current fit and the least-squares fit."""
+
+import numpy as np
+
+from engine import Problem
+from engine.arrays import Floats, may_overflow
+
+from ..stage.scene import Figure, Json, Key, Mover, Numbers
+from .style import (
+    HELD_OUT,
+    NEUTRAL,
+    OPTIMUM,
+    RUN,
+    axis,
+    faded,
+    hover,
+    layout,
+    line,
+    markers,
+    near,
+    padded,
+    with_gaps,
+)
+
+STILL_POINTS = 3000
+MOVING_POINTS = 150
+RESIDUALS = 40
+CURVE_POINTS = 80
+
+
+def spaced(count: int, most: int) -> Numbers:
+    """The positions of at most `most` rows, the same each time."""
+    if count <= most:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
+
+
+def plotted_rows(problem: Problem) -> Numbers:
+    return spaced(
+        problem.rows, STILL_POINTS if len(problem.design.features) == 1 else MOVING_POINTS
+    )
+
+
+def fit_figure(problem: Problem, weights: Floats, residuals: bool) -> Figure:
+    """`weights` has a row for each frame."""
+    draw = _line_through_points if len(problem.design.features) == 1 else _predicted_against_actual
+    return draw(problem, weights, residuals)
+
+
+def _dots(x: Floats, y: Floats, color: str, **more: object) -> Json:
+    few = len(x) <= 60
+    return markers(x, y, faded(color, 0.9 if few else 0.45), 8 if few else 4) | more
+
+
+def _sampling_note(problem: Problem, shown: int) -> str:
+    if shown == problem.rows:
+        return ""
+    return f"Showing {shown:,} of {problem.rows:,} rows; the fit uses all."
+
+
+def _narrowed(values: Floats, span: tuple[float, float]) -> Floats:
+    """In single precision, which halves the download, wherever that is finer than a pixel."""
+    fine = 1e-30 < span[1] - span[0] < 1e30 and max(map(abs, span)) < 1e3 * (span[1] - span[0])
+    return near(values, span).astype(np.float32 if fine else float)
+
+
+@may_overflow
+def _line_through_points(problem: Problem, weights: Floats, residuals: bool) -> Figure:
+    design, shown = problem.design, plotted_rows(problem)
+    feature, column = design.features[0], int(design.intercept)
+    rows, held = design.train[shown], design.held[spaced(len(design.held), STILL_POINTS // 3)]
+    everything = np.concatenate([rows, held])
+    x_span, y_span = padded(everything[:, column]), padded(everything[:, -1], share=0.12)
+    x = np.linspace(*x_span, 2 if design.degree == 1 else CURVE_POINTS)
+    grid = design.expand([x], x)
+
+    lines = design.lines[shown].to_numpy()
+    data = [_dots(rows[:, column], rows[:, -1], NEUTRAL, **hover("Line", lines))]
+    legend = [Key("Now", RUN), Key("Least squares", OPTIMUM, "dash")]
+    if len(held):
+        data.append(_dots(held[:, column], held[:, -1], HELD_OUT))
+        legend.append(Key("Held out", HELD_OUT, "dot"))
+    best = near(problem.predict(grid, problem.working_optimum), y_span)
+    data.append(line(x, best, OPTIMUM, 4.5, "dash"))
+    movers = [Mover("line", x, _narrowed(problem.predict(grid, weights), y_span), RUN, 2.2)]
+    note = _sampling_note(problem, len(rows))
+    if residuals:
+        some = rows[spaced(len(rows), RESIDUALS)]
+        movers.insert(0, _residuals(problem, some, some[:, column], weights, y_span))
+        note += f" Residuals of {len(some)} rows." * (len(some) < len(rows))
+    return Figure(
+        "Data and fit",
+        f"{design.target} against {feature}, with the current and the least-squares line.",
+        data,
+        layout(axis(feature, x_span), axis(design.target, y_span), str((x_span, y_span))),
+        movers,
+        legend,
+        note,
+    )
+
+
+@may_overflow
+def _predicted_against_actual(problem: Problem, weights: Floats, residuals: bool) -> Figure:
+    design = problem.design
+    rows = design.train[plotted_rows(problem)]
+    actual, best = rows[:, -1], problem.predict(rows, problem.working_optimum)
+    span = padded(np.concatenate([actual, best]), share=0.12)
+    now = _narrowed(problem.predict(rows, weights), span)
+    movers = [Mover("dots", actual, now, faded(RUN, 0.8), 3 if len(rows) <= 60 else 2)]
+    if residuals:
+        some = rows[spaced(len(rows), RESIDUALS)]
+        movers.insert(0, _residuals(problem, some, some[:, -1], weights, span))
+    rings = markers(actual, best, OPTIMUM, 10 if len(rows) <= 60 else 6, "circle-open")
+    return Figure(
+        "Predicted against actual",
+        f"Predicted against actual {design.target}, now and at the optimum.",
+        [line(span, span, NEUTRAL, 1, "dot"), rings],
+        layout(axis(f"Actual {design.target}", span), axis("Predicted", span), str(span)),
+        movers,
+        [Key("Now", RUN, "dot"), Key("Least squares", OPTIMUM, "ring")],
+        _sampling_note(problem, len(rows)),
+    )
+
+
+def _residuals(
+    problem: Problem, rows: Floats, x: Floats, weights: Floats, span: tuple[float, float]
+) -> Mover:
+    ends = np.stack(np.broadcast_arrays(rows[:, -1], problem.predict(rows, weights)), axis=-1)
+    xs = with_gaps(np.column_stack([x, x]))
+    return Mover("line", xs, _narrowed(with_gaps(ends), span), faded(RUN, 0.55), 1.2)
+
+
+def line_nearest(problem: Problem, place: Floats) -> int:
+    """The file's line for the plotted point that is nearest to a place in the figure."""
+    design, shown = problem.design, plotted_rows(problem)
+    rows = design.train[shown]
+    points = rows[:, [int(design.intercept), -1]]
+    if len(design.features) > 1:
+        points = np.column_stack([rows[:, -1], problem.predict(rows, problem.working_optimum)])
+    distances = np.hypot(*((points - place) / [np.ptp(padded(each)) for each in points.T]).T)
+    return int(design.lines[shown[distances.argmin()]])

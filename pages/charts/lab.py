@@ -1,0 +1,144 @@
+"""The Lab's scene: the curve, the path and the fit of one run, and its weights."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine import Diagnosis, Run, Verdict
+from engine.arrays import Floats, may_overflow
+from engine.history import History
+from engine.inspection import next_updates
+from engine.settings import Experiment
+
+from ..stage.scene import Figure, Key, Option, Scene, Series, Timeline
+from .curve import Curve, curve_figure, curve_options
+from .fit import fit_figure
+from .plane import Path, Plane, units_of
+from .style import HELD_OUT, NEUTRAL, RUN, SKY, faded
+from .timeline import StepAxis, frames_of, step_timeline
+
+GHOST = faded(NEUTRAL, 0.8)
+
+
+def run_id(run: Run) -> str:
+    return f"{units_of(run.problem)}:{hash(run.plan)}"
+
+
+def lab_scene(
+    diagnosis: Diagnosis,
+    experiment: Experiment,
+    cursor: float | None = None,
+    ghost: Diagnosis | None = None,
+    concealed: bool = False,
+) -> Scene:
+    """A `concealed` scene shows only the start, so that a class can guess the rest."""
+    run = diagnosis.run
+    frames = run.history.take(slice(1)) if concealed else frames_of(run, cursor)
+    fit = fit_figure(run.problem, frames.weights, experiment.residuals)
+    return Scene(
+        run_id(run) + "?" * concealed,
+        [
+            _curve(run, frames, experiment, ghost),
+            _plane(diagnosis, frames, experiment, ghost),
+            replace(fit, options=[Option("residuals", "Residuals", experiment.residuals)]),
+        ],
+        step_timeline(frames.steps, cursor, run.plan.steps_per_epoch, exact=True),
+        readout(run, frames.weights),
+    )
+
+
+def path_of(diagnosis: Diagnosis, frames: History, name: str = "Path", color: str = RUN) -> Path:
+    return Path(name, color, frames.steps, frames.weights, diagnosis.verdict is Verdict.DIVERGED)
+
+
+@may_overflow
+def _curve(run: Run, frames: History, experiment: Experiment, ghost: Diagnosis | None) -> Figure:
+    problem, steps, floor = run.problem, frames.steps, run.problem.floor
+    curves, last = [], run.steps
+    if not run.plan.full_batch and experiment.curve != "excess":
+        raw, smoothed = run.batch_losses(frames)
+        curves += [
+            Curve("Batch loss", faded(SKY, 0.35), steps, raw - floor, False, 1, sets_range=False),
+            Curve("Its average", SKY, steps, smoothed - floor, False, 1.5),
+        ]
+    if ghost and ghost.run.problem.design.target == problem.design.target:
+        before = frames_of(ghost.run)
+        pinned = ghost.run.problem.excess(before.weights) + (ghost.run.problem.floor - floor)
+        steady = ghost.verdict is not Verdict.DIVERGED
+        curves.append(Curve("Pinned", GHOST, before.steps, pinned, False, 2, sets_range=steady))
+        last = max(last, ghost.run.steps)
+    if len(problem.design.held) and experiment.curve != "excess":
+        curves.append(
+            Curve("Held out", HELD_OUT, steps, problem.held_mse(frames.weights) - floor, False, 2)
+        )
+    curves.append(Curve("Training", RUN, steps, problem.excess(frames.weights)))
+    x = StepAxis(last, experiment.log_steps)
+    chart = curve_figure(curves, floor, x, experiment.curve, units_of(problem))
+    return replace(chart, options=curve_options(experiment))
+
+
+def _plane(
+    diagnosis: Diagnosis, frames: History, experiment: Experiment, ghost: Diagnosis | None
+) -> Figure:
+    run, paths = diagnosis.run, [path_of(diagnosis, frames)]
+    if ghost and ghost.run.problem.design.names == run.problem.design.names:
+        pinned = path_of(ghost, frames_of(ghost.run), "Pinned", GHOST)
+        original = ghost.run.problem.scaler.to_original(pinned.weights)
+        paths.append(replace(pinned, weights=run.problem.scaler.to_working(original), plays=False))
+    plane = Plane(run.problem, paths, experiment.pair)
+    chart = plane.figure()
+    if diagnosis.verdict in (Verdict.STALLED, Verdict.SLOW):
+        chart = plane.with_inset(chart)
+    if experiment.view == "step":
+        chart = plane.with_arrows(chart, frames, next_updates(run.plan, frames))
+    return replace(
+        chart,
+        legend=[*(Key(path.name, path.color) for path in paths), *chart.legend],
+        options=plane.pair_options(),
+        pointer="click",
+    )
+
+
+@may_overflow
+def readout(run: Run, working: Floats) -> list[list[str | Series]]:
+    """Each weight beside its optimum, then the MSE beside its floor, for each frame."""
+    problem, design = run.problem, run.problem.design
+    scaled = not problem.scaler.changes_nothing
+
+    def fixed(value: float) -> Series:
+        return Series(np.array([value]))
+
+    def gap(difference: Floats, reference: float) -> Series:
+        percent = 100 * difference / abs(reference) if reference else difference * np.nan
+        return Series(np.where(abs(percent) < 1e-6, 0, percent).astype(np.float32), 3, "%")
+
+    rows: list[list[str | Series]] = [
+        ["", "Now", "Least squares", "Gap", *["Now, scaled", "Least squares, scaled"] * scaled]
+    ]
+    # Rounding leaves a weight that should be zero at 1e-16 of what would matter.
+    noise = 1e-12 * design.moments.rms[-1] / np.maximum(design.moments.rms[:-1], 1e-300)
+    original, optimum = problem.scaler.to_original(working), run.optimum
+    original, optimum = (np.where(abs(w) < noise, 0, w) for w in (original, optimum))
+    for j, (symbol, name) in enumerate(zip(design.symbols, design.names, strict=True)):
+        now, best = original[:, j], optimum[j]
+        rows.append([f"{symbol} ({name})", Series(now), fixed(best), gap(now - best, best)])
+        rows[-1] += [Series(working[:, j]), fixed(run.working_optimum[j])] * scaled
+    excess, floor = problem.excess(working), problem.floor
+    rows.append(
+        ["MSE", Series(floor + excess), fixed(floor), gap(excess, floor), *[""] * 2 * scaled]
+    )
+    return rows
+
+
+def follower(
+    diagnosis: Diagnosis, cursor: float | None, draw: Callable[[History], Sequence[Figure]]
+) -> Scene:
+    """More figures of the same run, which move with the Lab's timeline."""
+    frames = frames_of(diagnosis.run, cursor)
+    timeline = Timeline("Step", frames.steps, np.zeros(1), [], cursor)
+    return Scene(run_id(diagnosis.run), draw(frames), timeline, follows=True)
+
+
+def step_at(run: Run, cursor: float | None) -> int:
+    return run.steps if cursor is None else min(int(cursor), run.steps)

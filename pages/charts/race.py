@@ -1,0 +1,59 @@
+"""The Race page's scene: all entrants on one timeline."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+
+from engine import Verdict
+from engine.history import milestones
+from engine.racing import Result
+from engine.settings import Experiment
+from engine.words import figure
+
+from ..stage.scene import Scene, Timeline
+from .curve import Curve, curve_figure, curve_options
+from .lab import run_id
+from .plane import Path, Plane
+from .style import SERIES
+from .timeline import FRAMES, StepAxis, last_reached, paced, step_timeline
+
+
+def race_scene(results: Sequence[Result], experiment: Experiment, cursor: float | None) -> Scene:
+    """At least one entrant must have run."""
+    ran = [(r.name, r.trial, color) for r, color in zip(results, SERIES, strict=False) if r.trial]
+    runs = [trial.run for _, trial, _ in ran]
+    passes = experiment.race_axis == "passes"
+    units = [1 / run.plan.steps_per_epoch if passes else 1 for run in runs]
+    finest = min(units)
+    last = max(run.steps * unit for run, unit in zip(runs, units, strict=True))
+    ticks = milestones(max(round(last / finest), 1), FRAMES)
+    frames = ticks * finest
+
+    # Entrants with different scalings can only share a plane in the data's own units.
+    shared = all(run.problem.scaling == runs[0].problem.scaling for run in runs)
+    problem = runs[0].problem if shared else runs[0].problem.rescaled("none")
+    paths, curves = [], []
+    for (name, trial, color), run, unit in zip(ran, runs, units, strict=True):
+        history, diverges = run.history, trial.verdict is Verdict.DIVERGED
+        upto = last_reached(history.steps * unit, frames * (1 + 1e-12))
+        weights = history.weights if shared else run.problem.scaler.to_original(history.weights)
+        paths.append(Path(name, color, history.steps, weights, diverges, upto=upto))
+        work = history.steps * unit
+        curves.append(Curve(name, color, work, run.excess, True, 2, upto, sets_range=not diverges))
+
+    plane = Plane(problem, paths, experiment.pair)
+    x = StepAxis(last, experiment.log_steps, "Passes" if passes else "Step", finest)
+    curve = curve_figure(curves, problem.floor, x, experiment.curve)
+    if passes:
+        labels = [f"pass {figure(value, 3)} of {figure(last, 3)}" for value in frames.tolist()]
+        timeline = Timeline("Pass", frames, paced(ticks), labels, cursor)
+    else:
+        timeline = step_timeline(ticks, cursor)
+    return Scene(
+        "".join(map(run_id, runs)) + experiment.race_axis,
+        [
+            replace(plane.figure(), options=plane.pair_options()),
+            replace(curve, options=curve_options(experiment)),
+        ],
+        timeline,
+    )

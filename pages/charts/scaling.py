@@ -1,0 +1,114 @@
+"""The Scaling page's scenes: raw beside scaled, and the morph from one to the other."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from engine import Diagnosis
+from engine.arrays import may_overflow
+from engine.history import History
+from engine.scaling import SCALINGS
+from engine.settings import Experiment
+from engine.words import figure
+
+from ..stage.scene import Figure, Key, Mover, Scene, Series, Timeline
+from .curve import Curve, curve_figure, curve_options
+from .geometry import View, ellipses
+from .lab import path_of, readout, run_id
+from .plane import CONTOUR, LANDMARK_KEYS, Plane, chosen_pair, landmarks
+from .style import GREEN, NEUTRAL, RUN, axis, layout, with_gaps
+from .timeline import StepAxis, frames_of, last_reached, step_timeline
+
+MORPH_SECONDS = 6
+MORPH_VIEW = View(np.full(2, -1.2), np.full(2, 1.2))
+
+
+def side_by_side(
+    raw: Diagnosis, scaled: Diagnosis, experiment: Experiment, cursor: float | None
+) -> Scene:
+    steps = frames_of(max(raw.run, scaled.run, key=lambda run: run.steps)).steps
+    planes, curves, columns = [], [], []
+    for diagnosis, color in ((raw, RUN), (scaled, GREEN)):
+        run, problem = diagnosis.run, diagnosis.run.problem
+        name = "Raw" if diagnosis is raw else SCALINGS[problem.scaling]
+        frames = frames_of(run)
+        upto = last_reached(frames.steps, steps)
+        path = replace(path_of(diagnosis, frames, name, color), upto=upto)
+        plane = Plane(problem, [path], experiment.pair, experiment.equal_axes)
+        title = f"{name}, at rate {figure(run.plan.rates[0])}: {diagnosis.verdict}"
+        planes.append(replace(plane.figure(), title=title, options=plane.pair_options()))
+        curves.append(Curve(name, color, frames.steps, problem.excess(frames.weights), upto=upto))
+        rows = readout(run, frames.weights[upto])
+        rows[0][1], rows[0][3] = name, f"{name}: gap"
+        columns.append(rows)
+    x = StepAxis(steps[-1], experiment.log_steps)
+    curve = curve_figure(curves, raw.run.problem.floor, x, experiment.curve)
+    return Scene(
+        run_id(raw.run) + run_id(scaled.run),
+        [*planes, replace(curve, options=curve_options(experiment))],
+        step_timeline(steps, cursor),
+        [[a[0], a[2], a[1], a[3], b[1], b[3]] for a, b in zip(*columns, strict=True)],
+    )
+
+
+@may_overflow
+def morph(stages: list[tuple[float, Diagnosis]], experiment: Experiment) -> Scene:
+    """Each frame is a real run on columns that are scaled by that share of standardizing."""
+    shares = np.array([share for share, _ in stages])
+    runs = [diagnosis.run for _, diagnosis in stages]
+    pair = chosen_pair(runs[0].problem, experiment.pair)
+    histories: list[History] = [run.history for run in runs]
+    paths = np.array([run.problem.offset(run.history.weights)[:, pair] for run in runs])
+    paths /= np.maximum(np.linalg.norm(paths, axis=2).max(axis=1), 1e-300)[:, None, None]
+    contours = np.array(
+        [ellipses(run.problem.root[:, pair], np.zeros(2), MORPH_VIEW) for run in runs]
+    )
+    x, y = np.moveaxis(paths, -1, 0)
+    symbols = [runs[0].problem.design.symbols[j] for j in pair]
+    axes = [axis(f"{symbol} − its optimum", MORPH_VIEW.span(0)) for symbol in symbols]
+    plane = Figure(
+        "From raw to standardized",
+        "As the columns are scaled, the contours round out and the path straightens.",
+        landmarks(np.full(2, np.nan), np.zeros((1, 2))),
+        layout(axes[0], axes[1] | {"scaleanchor": "x"}),
+        [
+            Mover("line", *with_gaps(np.moveaxis(contours, 1, 0)).astype(np.float32), CONTOUR, 1),
+            Mover("line", x, y, RUN, 2.5),
+            Mover("dots", x[:, :1], y[:, :1], NEUTRAL, 5),
+            Mover("dots", x[:, -1:], y[:, -1:], RUN, 5),
+        ],
+        [
+            Key("Start", NEUTRAL, "dot"),
+            Key(f"Step {histories[0].steps[-1]:,}", RUN, "dot"),
+            LANDMARK_KEYS[1],
+        ],
+        "Both axes have the same scale, on which the path's farthest point is at distance 1.",
+    )
+    conditions = np.array([diagnosis.condition_number for _, diagnosis in stages])
+    span = (0.5, float(min(2 * conditions.max(), 1e300)))
+    condition = Figure(
+        "Condition number",
+        f"The condition number goes from {figure(conditions[0])} to {figure(conditions[-1])}.",
+        [],
+        layout(
+            axis("Percent of the way to standardized", (-4, 104)),
+            axis("Steepest ÷ flattest (log)", span, True),
+        ),
+        [
+            Mover("line", shares * 100, conditions, CONTOUR, 1.5),
+            Mover("trail", shares * 100, conditions, RUN),
+        ],
+        pointer="scrub",
+    )
+    labels = [f"{share:.0%} standardized" for share in shares]
+    limits = np.array([diagnosis.rate_limit for _, diagnosis in stages])
+    verdicts = [diagnosis.verdict.capitalize() for _, diagnosis in stages]
+    return Scene(
+        "morph" + run_id(runs[0]),
+        [plane, condition],
+        Timeline("Scaling", shares * 100, shares * MORPH_SECONDS, labels, 0, tween=False),
+        [
+            ["", "Condition number", "Rate limit", "Verdict"],
+            ["At this scaling", Series(conditions, 3), Series(limits, 3), Series(verdicts)],
+        ],
+    )

@@ -1,0 +1,115 @@
+"""Colours and the plain Plotly parts that every chart is built from.
+
+Figures are plain dictionaries: Plotly's own classes take longer to check one than a run takes.
+"""
+
+from html import escape
+from typing import Any
+
+import numpy as np
+
+from engine import Verdict
+from engine.arrays import Floats
+
+from ..stage.scene import Json, Numbers
+
+# After Okabe and Ito's palette for colour-blind readers, in tones that suit light and dark.
+RUN = "#2b83e0"
+OPTIMUM = "#e08a00"
+HELD_OUT = "#cc79a7"
+GREEN = "#009e73"
+RED = "#d5451b"
+SKY = "#56b4e9"
+NEUTRAL = "#8892a0"
+SERIES = (RUN, GREEN, HELD_OUT, RED, SKY, "#8f7ad8")  # never the optimum's colour
+VERDICT_COLORS = {
+    Verdict.DIVERGED: RED,
+    Verdict.CONVERGED: GREEN,
+    Verdict.OSCILLATING: HELD_OUT,
+    Verdict.NOISY: SERIES[5],
+    Verdict.STALLED: "#a6761d",
+    Verdict.SLOW: SKY,
+}
+LARGEST = 1e300  # that Plotly's axes can handle
+
+
+def faded(color: str, opacity: float) -> str:
+    return f"rgba({','.join(str(int(color[i : i + 2], 16)) for i in (1, 3, 5))},{opacity})"
+
+
+def plain(text: str, most: int = 44) -> str:
+    """For Plotly, which would otherwise read a column's name as markup or mathematics."""
+    short = text if len(text) <= most else text[: most - 1] + "…"
+    return escape(short, quote=False).replace("$", "&#36;")
+
+
+def axis(
+    title: str, span: tuple[float, float] | None = None, log: bool = False, **more: Any
+) -> Json:
+    """`span` is in the data's units, also on a log axis."""
+    settings = {
+        "title": {"text": plain(title), "standoff": 6},
+        "type": "log" if log else "linear",
+        "gridcolor": faded(NEUTRAL, 0.16),
+        "zeroline": False,
+        "exponentformat": "e",
+        "nticks": 6,
+        "tickangle": 0,
+    }
+    if span is not None:
+        settings["range"] = [float(end) for end in (np.log10(span) if log else span)]
+        if not log and 1e4 <= max(map(abs, span)) < 1e9:
+            settings["exponentformat"] = "SI"
+        if log and span[1] > 30 * span[0]:
+            settings["dtick"] = int(np.ceil(np.ptp(np.log10(span)) / 6))
+    return settings | more
+
+
+def layout(x: Json, y: Json, units: str = "", **more: Any) -> Json:
+    """A zoom lasts for as long as `units` and the axes' titles and types stay the same."""
+    same_view = [units, *(str(each[key]) for each in (x, y) for key in ("title", "type"))]
+    return {
+        "xaxis": x,
+        "yaxis": y,
+        "margin": {"l": 60, "r": 8, "t": 4, "b": 38},
+        "hovermode": "closest",
+        "meta": "|".join(same_view),
+    } | more
+
+
+def line(x: Any, y: Any, color: str, width: float = 1.5, dash: str = "solid", **more: Any) -> Json:
+    style = {"color": color, "width": width, "dash": dash}
+    return {"x": x, "y": y, "mode": "lines", "line": style, "hoverinfo": "skip"} | more
+
+
+def markers(x: Any, y: Any, color: str, size: float, symbol: str = "circle", **more: Any) -> Json:
+    style = {"color": color, "size": size, "symbol": symbol}
+    return {"x": x, "y": y, "mode": "markers", "marker": style, "hoverinfo": "skip"} | more
+
+
+def hover(name: str, values: Numbers, rest: str = "%{x:.5~g}, %{y:.5~g}") -> Json:
+    template = f"{name} %{{customdata:,~f}}<br>{rest}<extra></extra>"
+    return {"customdata": values, "hovertemplate": template, "hoverinfo": "all"}
+
+
+def padded(values: Floats, log: bool = False, share: float = 0.07) -> tuple[float, float]:
+    """A span that holds all the values that can be drawn, with some room at each end."""
+    values = values[np.isfinite(values) & ((values > 0) | (not log))]
+    values = np.clip(values, -LARGEST, LARGEST) if len(values) else np.ones(1)
+    low, high = (np.log10(end) if log else end for end in (values.min(), values.max()))
+    room = max(share * (high - low), 1e-12 * abs(high)) if high > low else abs(high) / 10 or 1
+    if log:
+        return 10 ** max(low - room, -305), 10 ** min(high + room, 305)
+    return float(low - room), float(high + room)
+
+
+def near(values: Floats, span: tuple[float, float]) -> Floats:
+    """Values far outside a linear axis, brought to where a canvas can still draw towards them."""
+    reach = 1000 * (span[1] - span[0])
+    return np.clip(values, span[0] - reach, span[1] + reach)
+
+
+def with_gaps(rows: Floats) -> Floats:
+    """The last two axes' rows end to end, with a NaN to lift the pen after each."""
+    gaps = np.full((*rows.shape[:-1], 1), np.nan)
+    return np.concatenate([rows, gaps], axis=-1).reshape(*rows.shape[:-2], -1)

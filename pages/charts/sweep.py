@@ -1,0 +1,136 @@
+"""The Learning rate page's scene, in which each frame is a rate."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine import Diagnosis, Trial, Verdict
+from engine.arrays import Floats, may_overflow
+from engine.settings import Experiment
+from engine.words import count, figure
+
+from ..stage.scene import Figure, Json, Key, Mover, Scene, Timeline
+from .curve import ErrorAxis, curve_options
+from .lab import readout
+from .plane import Path, Plane, units_of
+from .style import GREEN, RED, RUN, VERDICT_COLORS, axis, faded, layout, line, markers, padded
+from .timeline import StepAxis
+
+SECONDS = 10
+
+
+@may_overflow
+def sweep_scene(
+    trials: Sequence[Trial], theory: Diagnosis, experiment: Experiment, cursor: float
+) -> Scene:
+    problem = theory.run.problem
+    rates = np.array([trial.rate for trial in trials])
+    steps = _evened([trial.run.history.steps.astype(float) for trial in trials])
+    weights = _evened([trial.run.history.weights for trial in trials])
+    excess = problem.excess(weights)
+    steady = np.array([trial.verdict is not Verdict.DIVERGED for trial in trials])
+
+    start = excess[0, 0] or problem.spread**2
+    final = np.clip(excess[:, -1], 1e-16 * start, 100 * start)
+    needed = np.array([trial.converged_at for trial in trials], float)
+    never = 4.0 * theory.run.plan.steps
+    error_chart = _against_rate(trials, theory, "Final MSE above the optimum", final)
+    steps_chart = _against_rate(
+        trials, theory, "Steps to converge", np.nan_to_num(np.maximum(needed, 1), nan=never), never
+    )
+
+    y = ErrorAxis(experiment.curve, problem.floor, [*excess[steady], np.array([start, 2 * start])])
+    x = StepAxis(theory.run.plan.steps, experiment.log_steps)
+    floor, keys = y.floor_line(x)
+    xs, ys = x.place(steps), y.place(excess)
+    curve = Figure(
+        f"{y.title} at this rate",
+        "The MSE curve of the run at the chosen rate.",
+        floor,
+        layout(x.settings, y.settings, units_of(problem)),
+        _whole_path(xs, ys),
+        keys,
+        options=curve_options(experiment),
+    )
+
+    # Every path has a say in the view, but none can push it far out.
+    paths = [Path("", RUN, steps[i], weights[i], diverges=True) for i in range(len(trials))]
+    plane = Plane(problem, paths, experiment.pair)
+    plane.paths = [replace(paths[0], weights=weights[0, :1], diverges=False, plays=False)]
+    path_chart = replace(
+        plane.figure(),
+        title="Path at this rate",
+        alt="The path of the weights at the chosen rate, over the contours of the loss.",
+        movers=_whole_path(*plane.points(weights)),
+        options=plane.pair_options(),
+    )
+
+    labels = [
+        f"rate {figure(trial.rate, 3)}: {trial.verdict}"
+        + ("" if trial.converged_at is None else f" in {count(trial.converged_at, 'step')}")
+        for trial in trials
+    ]
+    rows = readout(theory.run, weights[:, -1])
+    rows[0][1] = "At the end"
+    times = np.linspace(0, SECONDS, len(rates))
+    return Scene(
+        f"sweep{units_of(problem)}{hash(trials[0].run.plan)}",
+        [error_chart, steps_chart, path_chart, curve],
+        Timeline("Rate", rates, times, labels, cursor, tween=False, action="Use in the Lab"),
+        [row[:4] for row in rows],
+    )
+
+
+def _evened(rows: list[Floats]) -> Floats:
+    """Runs that ended early, held at their last value."""
+    longest = max(map(len, rows))
+    return np.array([row[np.minimum(np.arange(longest), len(row) - 1)] for row in rows])
+
+
+def _whole_path(x: Floats, y: Floats) -> list[Mover]:
+    return [Mover("line", x, y, RUN, 2), Mover("dots", x[:, -1:], y[:, -1:], RUN, 5)]
+
+
+def _against_rate(
+    trials: Sequence[Trial], theory: Diagnosis, title: str, values: Floats, never: float = 0
+) -> Figure:
+    rates = np.array([trial.rate for trial in trials])
+    span = padded(np.append(values, 1) if never else values, log=True)
+    data: list[Json] = []
+    legend = []
+    for verdict, color in VERDICT_COLORS.items():
+        if (has_it := np.array([trial.verdict is verdict for trial in trials])).any():
+            symbol = "triangle-up" if verdict is Verdict.DIVERGED else "circle"
+            data.append(markers(rates[has_it], values[has_it], color, 6, symbol))
+            legend.append(Key(verdict.capitalize(), color, "dot"))
+    marks = []
+    for name, rate, color in (("Limit", theory.rate_limit, RED), ("Best", theory.best_rate, GREEN)):
+        if rate:
+            data.insert(
+                0, line([rate, rate], span, color, 1.5, "dash" if name == "Limit" else "dot")
+            )
+            marks.append(
+                Key(f"{name} in theory: {figure(rate, 6 if _close(theory) else 3)}", color, "dash")
+            )
+    y = axis("Steps (log)" if never else "Error (log)", span, True)
+    if never:
+        ticks = [10**power for power in range(int(np.log10(never / 4)) + 1)]
+        y |= {"tickvals": [*ticks, never], "ticktext": [*(f"{t:,}" for t in ticks), "not done"]}
+        y["title"] = {"text": ""}
+    converged = sum(trial.verdict is Verdict.CONVERGED for trial in trials)
+    return Figure(
+        title,
+        f"{title} at each of {len(trials)} rates, of which {converged} converge.",
+        data,
+        layout(axis("Learning rate (log)", padded(rates, True, 0.03), True), y),
+        [Mover("line", np.column_stack([rates, rates]), np.array(span), faded(RUN, 0.7), 2)],
+        marks if never else legend,
+        pointer="scrub",
+    )
+
+
+def _close(theory: Diagnosis) -> bool:
+    return bool(
+        theory.best_rate and theory.rate_limit and theory.best_rate > 0.99 * theory.rate_limit
+    )

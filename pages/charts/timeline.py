@@ -1,0 +1,75 @@
+"""The steps that playback shows, and its pace."""
+
+import numpy as np
+
+from engine import Run
+from engine.history import History
+
+from ..stage.scene import Json, Numbers, Timeline
+from .style import axis
+
+FRAMES = 480
+NEIGHBOURS = 20  # on each side of the cursor, so that stepping rarely waits for the server
+LINEAR_SHARE = 0.3
+
+
+def frames_of(run: Run, cursor: float | None = None) -> History:
+    frames = run.history.thinned(FRAMES)
+    if cursor is None or cursor >= run.steps:
+        return frames
+    first, last = max(int(cursor) - NEIGHBOURS, 0), min(int(cursor) + NEIGHBOURS, run.steps)
+    return frames.merged(run.replay(np.arange(first, last + 1)))
+
+
+def paced(steps: Numbers) -> Numbers:
+    """Seconds into playback. Mostly logarithmic, so the first steps get as long as the last many."""
+    last = max(steps[-1], 1)
+    seconds = min(0.5 * last, 5 + 2 * np.log10(last))
+    logarithmic = np.log1p(steps / 2) / np.log1p(last / 2)
+    return seconds * ((1 - LINEAR_SHARE) * logarithmic + LINEAR_SHARE * steps / last)
+
+
+def step_timeline(
+    steps: Numbers, cursor: float | None, per_epoch: int = 1, exact: bool = False
+) -> Timeline:
+    total = f"{steps[-1]:,}"
+    labels = [f"step {step:,} of {total}" for step in steps.tolist()]
+    if per_epoch > 1:
+        epochs = (steps / per_epoch).tolist()
+        labels = [
+            f"{label} · epoch {epoch:,.1f}" for label, epoch in zip(labels, epochs, strict=True)
+        ]
+    return Timeline("Step", steps, paced(steps), labels, cursor, exact)
+
+
+def last_reached(own: Numbers, frames: Numbers) -> Numbers:
+    """For each frame, the last of a trail's own points that it has reached."""
+    return np.searchsorted(own, frames, side="right") - 1
+
+
+class StepAxis:
+    """A horizontal axis of steps. When it is logarithmic, step 0 stands a little left of the first."""
+
+    def __init__(self, last: float, log: bool, title: str = "Step", first: float = 1) -> None:
+        self.log, self.last, self.title = log and last > 10 * first, last or 1, title
+        self.zero = 0.35 * first if self.log else 0
+        self.ends = np.array([self.zero, self.last])
+
+    def place(self, steps: Numbers) -> Numbers:
+        return np.maximum(steps, self.zero) if self.log else steps
+
+    @property
+    def settings(self) -> Json:
+        if not self.log:
+            return axis(self.title, (-0.03 * self.last, 1.04 * self.last))
+        low, high = int(np.ceil(np.log10(self.zero) + 0.4)), int(np.log10(self.last))
+        ticks = [10.0**power for power in range(low, high + 1, 1 + (high - low) // 7)]
+        names = [
+            f"{t / 1e6:g}M" if t >= 1e6 else f"{t / 1e3:g}k" if t >= 1e3 else f"{t:g}"
+            for t in ticks
+        ]
+        room = (self.last / self.zero) ** 0.035
+        span = (self.zero / room, self.last * room)
+        return axis(
+            f"{self.title} (log)", span, True, tickvals=[self.zero, *ticks], ticktext=["0", *names]
+        )

@@ -1,0 +1,1 @@
+"""Widgets that show the experiment's settings and change them."""

@@ -1,0 +1,83 @@
+"""Who runs in the race."""
+
+from typing import Any
+
+import streamlit as st
+
+from engine.racing import DEFAULT_ENTRANTS, PRESETS
+from engine.settings import ENTRANT, MAX_ENTRANTS, SETTINGS
+
+from ..shell.visit import current
+from .optimizer import hyperparameter_controls
+from .widgets import bound, labels_of
+
+OWN = "Your own"
+AS_IN_THE_LAB = "lab"
+
+
+def preset_control() -> None:
+    visit = current()
+    entrants = visit.experiment.entrants or DEFAULT_ENTRANTS
+    name = next((name for name, preset in PRESETS.items() if preset == entrants), OWN)
+    bound(
+        st.selectbox,
+        "preset",
+        name,
+        lambda picked: visit.change(entrants=PRESETS.get(picked, entrants)),
+        "Race",
+        options=[*PRESETS, *[OWN] * (name == OWN)],
+    )
+
+
+def entrant_controls() -> None:
+    visit = current()
+    entrants = visit.experiment.entrants or DEFAULT_ENTRANTS
+    for i in range(len(entrants)):
+        with st.container(border=True):
+            _entrant(i, [dict(entrant) for entrant in entrants])
+    st.button(
+        "Add an entrant",
+        on_click=lambda: visit.change(entrants=(*entrants, {"optimizer": "rmsprop"})),
+        disabled=len(entrants) >= MAX_ENTRANTS,
+    )
+
+
+def _entrant(i: int, entrants: list[dict[str, Any]]) -> None:
+    visit, entrant = current(), entrants[i]
+
+    def put(name: str, value: Any) -> None:
+        changed = {
+            key: v for key, v in (entrant | {name: value}).items() if v not in ("", AS_IN_THE_LAB)
+        }
+        visit.change(entrants=[*entrants[:i], changed, *entrants[i + 1 :]])
+
+    def field(widget: Any, name: str, value: str, **options: Any) -> None:
+        label = "Rate" if name == "rate" else SETTINGS[name].label
+        bound(widget, f"entrant{i}_{name}", value, lambda new: put(name, new), label, **options)
+
+    *columns, last = st.columns([3, 3, 2, 3, 2, 2], vertical_alignment="bottom")
+    names = ("optimizer", "scaling", "batch_size", "schedule", "rate")
+    for column, name in zip(columns, names, strict=True):
+        with column:
+            if name in ("batch_size", "rate"):
+                typed = ENTRANT.kinds[name].text(entrant[name]) if name in entrant else ""
+                field(
+                    st.text_input,
+                    name,
+                    typed,
+                    placeholder="tuned" if name == "rate" else "all rows",
+                )
+            else:
+                labels = ({AS_IN_THE_LAB: "As in the Lab"} if name == "scaling" else {}) | dict(
+                    labels_of(name)
+                )
+                value = entrant.get(name, next(iter(labels)))
+                field(st.selectbox, name, value, options=list(labels), format_func=labels.get)
+    last.button(
+        "Remove",
+        key=f"remove{i}",
+        on_click=lambda: visit.change(entrants=entrants[:i] + entrants[i + 1 :]),
+        disabled=len(entrants) == 1,
+    )
+    optimizer, hyper = entrant.get("optimizer", "gd"), entrant.get("hyper", ())
+    hyperparameter_controls(optimizer, hyper, lambda new: put("hyper", new), f"entrant{i}_")

@@ -1,0 +1,67 @@
+"""The optimizer, its batches and its hyperparameters."""
+
+from collections.abc import Callable, Mapping
+
+import streamlit as st
+
+from engine.rules import HYPERPARAMETERS, RULES
+from engine.settings import Pairs
+from engine.words import exact
+
+from ..shell import text
+from ..shell.visit import current
+from .widgets import bound, box, tick
+
+FULL, MINI, SINGLE = "Full batch", "Mini-batch", "SGD"
+USUAL_MINI_BATCH = 32
+
+
+def batch_controls() -> None:
+    visit = current()
+    size, rule = visit.experiment.batch_size, RULES[visit.experiment.optimizer]
+    if not rule.takes_batches:
+        if size is not None:
+            text.caption(f"{rule.label} always takes the full batch.")
+        return
+
+    def pick(name: str) -> None:
+        mini = max(2, min(USUAL_MINI_BATCH, len(visit.bench.table.frame) // 2))
+        visit.change(batch_size={FULL: None, MINI: mini, SINGLE: 1}[name])
+
+    bound(
+        st.segmented_control,
+        "batching",
+        FULL if size is None else SINGLE if size == 1 else MINI,
+        pick,
+        "Rows in each step",
+        options=[FULL, MINI, SINGLE],
+        required=True,
+        width="stretch",
+        wrap=False,
+        label_visibility="collapsed",
+    )
+    if size is None:
+        return
+    left, right = st.columns(2)
+    with left:
+        box("batch_size")
+    with right:
+        box("smoothing")
+    tick("shuffle")
+
+
+def hyperparameter_controls(
+    optimizer: str, chosen: Pairs, apply: Callable[[Mapping[str, object]], object], key: str = ""
+) -> None:
+    """Only this rule's own."""
+    defaults = RULES[optimizer].hyper
+    if not defaults:
+        return
+    for column, (name, default) in zip(st.columns(len(defaults)), defaults.items(), strict=True):
+
+        def enter(typed: str, name: str = name) -> None:
+            apply(dict(chosen) | {name: typed})
+
+        with column:
+            about, value = HYPERPARAMETERS[name], exact(dict(chosen).get(name, default))
+            bound(st.text_input, f"{key}hyper_{name}", value, enter, about.label, help=about.help)

@@ -1,0 +1,76 @@
+"""The learning rate: a box, a slider with theory's marks, and "keep mine"."""
+
+import math
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from engine import Diagnosis
+from engine.settings import SETTINGS
+from engine.stability import rate_range
+from engine.words import figure, rounded
+
+from ..charts.style import GREEN, RED
+from ..shell import text
+from ..shell.visit import current
+
+KEY = "rate_slider"
+HTML = '<input type="range" step="0.01" aria-label="Rate slider, logarithmic">\n<p></p>'
+ROOM_PAST_THE_LIMIT = 1.6  # decades
+
+
+@cache
+def _component() -> Any:
+    css, js = (
+        Path(__file__).with_name(f"{KEY}.{kind}").read_text("utf-8") for kind in ("css", "js")
+    )
+    return st.components.v2.component(KEY, html=HTML, css=css, js=js)
+
+
+def rate_slider(diagnosis: Diagnosis) -> None:
+    """Draw it after the stage: it takes being redrawn as the sign that the picture is done."""
+    visit, plan = current(), diagnosis.run.plan
+    largest = float(plan.rates.max())
+
+    def dragged() -> None:
+        if isinstance(power := st.session_state[KEY].power, int | float):
+            rates = [rounded(10.0 ** min(power, 300) * rate / largest, 2) for rate in plan.rates]
+            visit.change(rate=rates if isinstance(plan.rate, tuple) else rates[0])
+
+    low, high = map(math.log10, rate_range(diagnosis.run.problem, plan))
+    safe = diagnosis.safe_rate
+    marks = [
+        ("limit", "Largest stable full-batch rate", diagnosis.rate_limit, RED, "right"),
+        ("best", "Best rate for these steps", diagnosis.best_rate, GREEN, "left"),
+        ("safe", "Guaranteed safe for these batches", safe and safe.rate, GREEN, "left"),
+    ]
+    power = math.log10(largest)
+    data = {
+        "low": round(min(low, power), 2),
+        "high": round(max(high + ROOM_PAST_THE_LIMIT, power), 2),
+        "power": power,
+        "text": figure(largest),
+        "marks": [
+            {
+                "power": math.log10(rate),
+                "label": f"{label} {figure(rate, 3)}" if side == "left" else label,
+                "title": f"{title}: {figure(rate, 6)}",
+                "color": color,
+                "side": side,
+            }
+            for label, title, rate, color, side in marks
+            if rate and math.log10(rate) >= low
+        ],
+    }
+    _component()(key=KEY, data=data, on_power_change=dragged)
+
+
+def replaced_rate_notice() -> None:
+    visit = current()
+    if (mine := visit.replaced_rate) is None:
+        return
+    shown = SETTINGS["rate"].kind.text
+    text.notice(f"The rate is now {shown(visit.experiment.rate)}, to fit. It was {shown(mine)}.")
+    st.button("Keep mine", on_click=lambda: visit.change(rate=mine), width="stretch")

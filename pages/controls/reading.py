@@ -1,0 +1,65 @@
+"""How the file is read: what was found, and a way to overrule each part."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import streamlit as st
+
+from engine import Reading, Table
+from engine.bench import Bench, Upload
+from engine.reading import ENCODINGS, SEPARATORS
+from engine.settings import SETTINGS
+
+from ..shell.visit import current
+from .widgets import bound
+
+FOUND = "found"
+
+
+def reading_controls(bench: Bench, table: Table | None) -> None:
+    """`table` is None when the file could not be read as it stands."""
+    found, sheets = (table.reading, table.sheets) if table else (Reading(), ())
+    lists: dict[str, Mapping[Any, str]] = {"sheet": {name: name for name in sheets}}
+    if not sheets:
+        lists = {"encoding": ENCODINGS, "separator": SEPARATORS}
+    lists |= {"decimal": {".": "Point", ",": "Comma"}}
+    lists |= {"day_first": {True: "Day first", False: "Month first"}}
+    *columns, last = st.columns(len(lists) + 1)
+    for column, (name, labels) in zip(columns, lists.items(), strict=True):
+        with column:
+            _override(name, labels, getattr(bench.experiment, name), getattr(found, name))
+    with last:
+        setting, visit = SETTINGS["header_row"], current()
+        bound(
+            st.text_input,
+            "header_row",
+            setting.kind.text(bench.experiment.header_row),
+            lambda typed: visit.reread(header_row=typed),
+            setting.label,
+            placeholder=f"Auto: {found.header_row or 'none'}" if table else "Auto",
+            help=setting.help,
+        )
+
+
+def _override(name: str, labels: Mapping[Any, str], chosen: Any, found: Any) -> None:
+    visit = current()
+    detected = chosen is None and found is not None
+    options = {FOUND: f"Auto: {labels.get(found, found)}" if detected else "Auto", **labels}
+    bound(
+        st.selectbox,
+        name,
+        FOUND if chosen is None else chosen,
+        lambda value: visit.reread(**{name: None if value == FOUND else value}),
+        SETTINGS[name].label,
+        options=list(options | ({} if chosen is None else {chosen: labels.get(chosen, chosen)})),
+        format_func=lambda value: options.get(value, value),
+    )
+
+
+def paste_control() -> None:
+    def use() -> None:
+        current().receive(Upload("typed rows", st.session_state["typed_rows"].encode()))
+
+    with st.form("typing", border=False):
+        st.text_area("Rows", placeholder="x, y\n1, 2\n2, 4\n3, 6", key="typed_rows", height=150)
+        st.form_submit_button("Use these rows", on_click=use)

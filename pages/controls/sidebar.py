@@ -1,0 +1,111 @@
+"""The sidebar of the pages that share the Lab's data and settings. Each shows what it uses."""
+
+from collections.abc import Collection
+from typing import Any
+
+import streamlit as st
+
+from engine.bench import NeedsUploadError
+from engine.words import count, figure
+
+from ..shell import text
+from ..shell.visit import current
+from .optimizer import batch_controls, hyperparameter_controls
+from .rate import replaced_rate_notice
+from .source import column_controls, data_controls
+from .widgets import box, boxes, choice, tick
+
+EVERYTHING = ("scaling", "optimizer", "rate", "steps")
+
+
+def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
+    """Returns the place for the rate's slider. While presenting, there is no sidebar."""
+    visit = current()
+    if visit.experiment.presenting and visit.bench.has_data:
+        return None
+    with st.sidebar:
+        with st.container():
+            data_controls()
+        if not visit.bench.has_data:
+            raise NeedsUploadError
+        with st.container():
+            column_controls()
+        with st.container():
+            _method(parts)
+        slider = _rate_and_length(parts)
+        more = st.expander("More", key="more", on_change="rerun")
+        if more.open:
+            with more:
+                _more(parts)
+    return slider
+
+
+def lectern() -> Any:
+    """The controls that stay while presenting. Returns the place for the rate's slider."""
+    with st.container(key="lectern"):
+        scaling, rate, slider, notice = st.columns([2, 2, 4, 4], vertical_alignment="bottom")
+    with scaling:
+        choice("scaling")
+    with rate:
+        box("rate")
+    with notice, st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+        replaced_rate_notice()
+    return slider
+
+
+def _method(parts: Collection[str]) -> None:
+    visit = current()
+    if "scaling" in parts:
+        choice("scaling")
+    if "optimizer" not in parts:
+        return
+    choice("optimizer")
+    batch_controls()
+    hyperparameter_controls(
+        visit.experiment.optimizer, visit.experiment.hyper, lambda new: visit.change(hyper=new)
+    )
+
+
+def _rate_and_length(parts: Collection[str]) -> Any:
+    visit = current()
+    if "steps" not in parts:
+        return None
+    *left, right = st.columns(2 if "rate" in parts else 1)
+    with right:
+        box("steps", label=visit.experiment.unit.capitalize())
+    if "rate" not in parts:
+        return None
+    with left[0]:
+        box("rate")
+    slider = st.container()
+    with st.container():
+        replaced_rate_notice()
+        if visit.experiment.features and not (plan := visit.bench.plan).full_batch:
+            epochs = figure(plan.steps / plan.steps_per_epoch)
+            text.caption(
+                f"{count(plan.steps, 'step')} = {epochs} epochs of {plan.steps_per_epoch:,}"
+            )
+    return slider
+
+
+def _more(parts: Collection[str]) -> None:
+    experiment = current().experiment
+    tick("intercept")
+    tick("scale_target")
+    box("degree")
+    boxes("holdout", "split_seed")
+    if "steps" not in parts:
+        return
+    choice("loss")
+    if "scaling" not in parts:
+        return
+    choice("unit", label="Count the length in")
+    box("start", help="zeros, random, or one number for each weight, in the optimizer's units.")
+    box("seed")
+    if "optimizer" in parts:
+        choice("schedule")
+        if experiment.schedule == "inverse":
+            box("power")
+    box("tolerance", placeholder="off")
+    if "rate" in parts:
+        text.caption("For one rate per weight, type them all in the rate's box: 0.04, 0.02.")

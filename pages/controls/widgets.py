@@ -1,0 +1,63 @@
+"""A widget for any setting. It shows the experiment's value, and never holds one of its own."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from engine.kinds import Choice, Whole
+from engine.settings import SETTINGS
+
+from ..shell.visit import current
+
+
+def bound(
+    widget: Callable[..., Any],
+    key: str,
+    value: Any,
+    apply: Callable[[Any], object],
+    label: str,
+    **options: Any,
+) -> None:
+    """Draw `widget` showing `value`; what the visitor enters goes to `apply`."""
+    state = st.session_state
+    if key not in state or state[key] != value:  # setting it needlessly would undo their typing
+        state[key] = value
+    widget(label, key=key, on_change=lambda: apply(state[key]), **options)
+
+
+def for_setting(widget: Callable[..., Any], name: str, value: Any, **options: Any) -> None:
+    setting, visit = SETTINGS[name], current()
+    options = {"label": setting.label, "help": setting.help or None} | options
+    bound(widget, name, value, lambda new: visit.change(**{name: new}), **options)
+
+
+def labels_of(name: str) -> Mapping[str, str]:
+    kind = SETTINGS[name].kind
+    assert isinstance(kind, Choice)
+    return kind.labels
+
+
+def choice(name: str, widget: Callable[..., Any] = st.selectbox, **options: Any) -> None:
+    labels, value = labels_of(name), getattr(current().experiment, name)
+    for_setting(widget, name, value, options=list(labels), format_func=labels.get, **options)
+
+
+def box(name: str, **options: Any) -> None:
+    kind, value = SETTINGS[name].kind, getattr(current().experiment, name)
+    shown = f"{value:,}" if isinstance(kind, Whole) else kind.text(value)
+    for_setting(st.text_input, name, shown, autocomplete="off", **options)
+
+
+def tick(name: str, **options: Any) -> None:
+    for_setting(st.checkbox, name, getattr(current().experiment, name), **options)
+
+
+def switch(name: str) -> None:
+    for_setting(st.toggle, name, getattr(current().experiment, name))
+
+
+def boxes(*names: str) -> None:
+    for column, name in zip(st.columns(len(names)), names, strict=True):
+        with column:
+            box(name)

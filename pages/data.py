@@ -1,0 +1,75 @@
+"""Data: how the file was read, what is in it, and what one changed point does."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from engine import InputError, Table
+from engine.bench import Bench
+from engine.samples import GENERATOR
+from engine.words import count
+
+from .charts.fit import line_nearest
+from .charts.lab import lab_scene
+from .controls.editor import FROM_LINE, row_editor
+from .controls.reading import paste_control, reading_controls
+from .controls.sidebar import sidebar
+from .shell import text
+from .shell.staging import stage
+from .shell.visit import Visit, current
+from .views import verdict
+from .views.columns import column_table, left_out_table
+
+
+def page() -> None:
+    visit = current()
+    sidebar([])
+    bench, table = visit.bench, visit.bench.table
+    with st.container():
+        if visit.unread and visit.unread.upload:
+            text.write(f"Try reading {visit.unread.upload.name} another way:")
+            reading_controls(visit.unread, _table_if_any(visit.unread))
+        elif bench.experiment.data != GENERATOR:
+            reading_controls(bench, table)
+    with st.expander("Type or paste rows"):
+        paste_control()
+
+    rows, picture = st.columns([11, 9], gap="medium")
+    with rows:
+        row_editor()
+    problem = bench.problem if bench.experiment.features else None
+    if problem:
+        with picture:
+            _fit(visit)
+
+    shape = f"{count(len(table.frame), 'row')}, {count(len(table.frame.columns), 'column')}"
+    st.subheader(shape, anchor=False)
+    text.write(column_table(table))
+    st.subheader("Left out", anchor=False)
+    text.write(
+        left_out_table(table, problem, bench.experiment.removed) or "Nothing: every row is used."
+    )
+
+
+def _table_if_any(bench: Bench) -> Table | None:
+    try:
+        return bench.table
+    except InputError:
+        return None
+
+
+def _fit(visit: Visit) -> None:
+    diagnosis = visit.bench.diagnosis
+
+    def find_row(place: Any) -> None:
+        st.session_state[FROM_LINE] = line_nearest(diagnosis.run.problem, np.array(place, float))
+
+    scene = lab_scene(diagnosis, replace(visit.experiment, view="why"))
+    fit = replace(scene.figures[-1], pointer="click")
+    readout = [row[:3] for row in scene.readout]
+    stage(
+        replace(scene, figures=[fit], readout=readout, follows=True), "data_stage", click=find_row
+    )
+    text.write(verdict.chip(diagnosis.verdict))

@@ -1,0 +1,87 @@
+"""The Lab: one run, its verdict and its fix."""
+
+from typing import Any
+
+import streamlit as st
+
+from engine import Diagnosis
+from engine.revising import restore
+from engine.settings import VIEWS
+from engine.words import rounded
+
+from .charts.lab import lab_scene
+from .charts.plane import chosen_pair
+from .controls.rate import rate_slider
+from .controls.sidebar import lectern, sidebar
+from .controls.widgets import bound
+from .shell.staging import stage
+from .shell.visit import Visit, current
+from .views import check, export, log, pictures, predict, step, verdict, why
+
+SHOW = {
+    "why": why.show,
+    "step": step.show,
+    "log": log.show,
+    "weights": pictures.each_weight,
+    "surface": pictures.surface,
+    "predict": predict.show,
+    "check": check.show,
+    "export": export.show,
+}
+
+
+def page() -> None:
+    visit = current()
+    slider = sidebar()
+    diagnosis = visit.bench.diagnosis
+
+    with st.container(key="verdict"):
+        words, fix = st.columns([4, 1])
+    words = words.container(gap="xxsmall")
+    with words:
+        verdict.headline(diagnosis)
+    scene = lab_scene(diagnosis, visit.experiment, visit.cursor, visit.ghost)
+    stage(scene, "lab_stage", click=lambda place: _start_at(visit, place))
+    with slider or lectern():
+        rate_slider(diagnosis)
+    if not visit.experiment.presenting:
+        _views(visit, diagnosis)
+    with fix, st.container(key="fix", horizontal_alignment="right"):
+        verdict.fix(diagnosis, words)
+
+
+def _views(visit: Visit, diagnosis: Diagnosis) -> None:
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        bound(
+            st.segmented_control,
+            "view",
+            visit.experiment.view,
+            lambda view: visit.change(view=view),
+            "View",
+            options=list(VIEWS),
+            format_func=VIEWS.get,
+            required=True,
+            label_visibility="collapsed",
+        )
+        st.button(
+            "Unpin" if visit.ghost else "Pin this run",
+            on_click=lambda: setattr(visit, "ghost", None if visit.ghost else diagnosis),
+            icon=":material/keep:",
+            key="pin",
+        )
+    with st.container(key=f"view_{visit.experiment.view}"):
+        SHOW[visit.experiment.view](visit, diagnosis)
+
+
+def _start_at(visit: Visit, place: Any) -> None:
+    start = visit.bench.plan.start_weights
+    for j, value in zip(
+        chosen_pair(visit.bench.problem, visit.experiment.pair), place, strict=False
+    ):
+        start[j] = rounded(value, 5)
+    visit.change(start=start)
+
+
+def warm_up() -> None:
+    """Make the first picture's run while the first visitor's browser is still loading."""
+    restore({}).bench.diagnosis.remedy  # noqa: B018

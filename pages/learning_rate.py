@@ -1,0 +1,52 @@
+"""Learning rate: every rate at once."""
+
+from dataclasses import replace
+
+from engine import Diagnosis, Trial, Verdict
+from engine.sweeping import sweep_plan
+from engine.words import count, figure
+
+from .charts.sweep import sweep_scene
+from .controls.sidebar import sidebar
+from .shell import text
+from .shell.staging import stage
+from .shell.visit import current
+
+
+def page() -> None:
+    visit = current()
+    sidebar(["scaling", "optimizer", "steps"])
+    bench = visit.bench
+    problem, plan = bench.problem, replace(bench.plan, rate=1.0)
+    trials = bench.remember(("sweep", problem, plan), lambda: sweep_plan(problem, plan))
+    theory = Diagnosis(trials[0].run, trials[0].verdict)
+
+    def use_in_the_lab(rate: float) -> None:
+        if visit.change(rate=rate):
+            visit.destination = "lab"
+
+    text.write(_summary(trials, theory), style="dl-headline")
+    cursor = visit.cursor or float(bench.plan.rates.max())
+    stage(
+        sweep_scene(trials, theory, visit.experiment, cursor), "sweep_stage", action=use_in_the_lab
+    )
+
+
+def _summary(trials: list[Trial], theory: Diagnosis) -> str:
+    steps = count(theory.run.plan.steps, "step")
+    if good := [trial for trial in trials if trial.converged_at is not None]:
+        fastest = min(good, key=lambda trial: trial.converged_at or 0)
+        found = (
+            f"{len(good)} of {len(trials)} rates converge within {steps}; the fastest is "
+            f"{figure(fastest.rate, 3)}, in {count(fastest.converged_at or 0, 'step')}."
+        )
+    else:
+        found = f"No rate works: none of {len(trials)} converges in {steps}."
+        if any(trial.verdict is Verdict.STALLED for trial in trials):
+            found += " The valley is too narrow, so they stall."
+    exploding = [trial.rate for trial in trials if trial.verdict is Verdict.DIVERGED]
+    if exploding:
+        found += f" From {figure(exploding[0], 3)} they explode"
+        limit = theory.rate_limit
+        found += f"; theory's full-batch limit is {figure(limit, 3)}." if limit else "."
+    return found

@@ -1,0 +1,63 @@
+"""Race: several optimizers on the same data, each at its own tuned rate."""
+
+import math
+
+import streamlit as st
+
+from engine.racing import Result, race, ranked
+from engine.sweeping import COARSE_TRIALS, FINE_TRIALS
+from engine.words import figure
+
+from .charts.race import race_scene
+from .charts.style import SERIES
+from .controls.entrants import entrant_controls, preset_control
+from .controls.sidebar import sidebar
+from .controls.widgets import choice
+from .shell import text
+from .shell.staging import stage
+from .shell.text import Html, tag
+from .shell.visit import current
+from .views.verdict import chip
+
+
+def page() -> None:
+    visit = current()
+    sidebar(["scaling", "steps"])
+    experiment = visit.experiment
+    with st.container():
+        if not experiment.presenting:
+            left, right = st.columns([3, 2])
+            with left:
+                preset_control()
+            with right:
+                choice("race_axis", st.segmented_control, required=True)
+    results = race(visit.bench)
+    if any(result.trial for result in results):
+        stage(race_scene(results, experiment, visit.cursor), "race_stage")
+    text.write(_standings(results, experiment.race_axis))
+    text.caption(
+        f"All start from the same weights. Each rate that you have not set is the best of "
+        f"{COARSE_TRIALS + FINE_TRIALS} tried for that entrant."
+    )
+    if not experiment.presenting:
+        editor = st.expander("Change the entrants", key="entrants_open", on_change="rerun")
+        if editor.open:
+            with editor:
+                entrant_controls()
+
+
+def _standings(results: list[Result], axis: str) -> Html:
+    colors = {id(result): color for result, color in zip(results, SERIES, strict=False)}
+    rows = []
+    for place, result in enumerate(ranked(results, axis), 1):
+        dot = Html(f'<span style="color:{colors[id(result)]}">●</span> ')
+        name, work = tag("span", f"{place}. ", dot, result.name), result.work(axis)
+        if trial := result.trial:
+            done = "–" if math.isinf(work) else figure(work, 3)
+            rows.append(
+                [name, figure(trial.rate, 3), done, figure(trial.run.mse, 5), chip(trial.verdict)]
+            )
+        else:
+            rows.append([name, "–", "–", "–", result.refusal])
+    headings = ["Entrant", "Rate", f"{axis.capitalize()} to converge", "Final MSE", "Verdict"]
+    return text.table(headings, rows)

@@ -1,0 +1,68 @@
+"""Saddle: a point that is flat without being a minimum."""
+
+from typing import Any
+
+import streamlit as st
+
+from engine import saddle
+from engine.settings import Experiment
+from engine.words import count, figure, figures, rounded
+
+from .charts.saddle import saddle_scene
+from .controls.widgets import box, choice
+from .shell import text
+from .shell.staging import stage
+from .shell.visit import current
+
+
+def page() -> None:
+    visit = current()
+    if not visit.experiment.presenting:
+        with st.sidebar:
+            text.write(
+                text.paragraph("The model", "is ŷ = (w0 + w1·x)², fitted to points of y = x²."),
+                text.tag(
+                    "p",
+                    "Linear least squares has no saddle: its loss is always a bowl or a "
+                    "valley. Squaring the line makes one.",
+                ),
+            )
+            choice("saddle_optimizer")
+            for name in ("saddle_rate", "saddle_steps", "saddle_start"):
+                box(name)
+            text.caption(
+                "Or click a start in the plane. Near the line w1 = 0, a click snaps onto it."
+            )
+
+    def start_at(place: Any) -> None:
+        visit.change(saddle_start=saddle.snapped(*place))
+
+    with st.container(key="verdict"):
+        text.write(_story(visit.experiment), style="dl-headline")
+    stage(saddle_scene(visit.experiment, visit.cursor), "saddle_stage", click=start_at)
+    text.caption(
+        "Linear least squares has no saddle; this model does. The tie is exact only with w1 exactly "
+        "0 and the rows summed in this order. From just beside that line, the full batch lingers "
+        "at the saddle and then escapes too."
+    )
+
+
+def _story(experiment: Experiment) -> str:
+    full, single = saddle.saddle_runs(experiment)
+    if full.outcome == "saddle" and full.weights[1] == 0:
+        why = ": the rows' pulls on w1 cancel exactly"
+    elif full.outcome == "saddle":
+        why = " for now; it is off the line, so more steps would free it"
+    elif full.outcome == "minimum" and full.steps_at_saddle:
+        why = f", after lingering at the saddle for about {count(rounded(full.steps_at_saddle, 2), 'step')}"
+    else:
+        why = ""
+    return f"The full batch {_ending(full)}{why}. Taking single rows {_ending(single)}."
+
+
+def _ending(run: saddle.SaddleRun) -> str:
+    if run.outcome == "diverged":
+        return f"overflows at step {run.history.steps[-1]:,}"
+    verb = {"saddle": "stops at the saddle", "minimum": "reaches the minimum", "moving": "ends at"}
+    mse = figure(float(saddle.mse(run.weights).round(4)), 5)
+    return f"{verb[run.outcome]} {figures(run.weights.round(4))} with MSE {mse}"

@@ -1,0 +1,55 @@
+"""Scaling: the same data raw and scaled."""
+
+import streamlit as st
+
+from engine.comparing import FAIR_SHARE, compare_scalings, fair_run, morph_runs
+from engine.scaling import SCALINGS
+from engine.words import figure
+
+from .charts.scaling import morph, side_by_side
+from .controls.sidebar import sidebar
+from .controls.widgets import switch
+from .shell import text
+from .shell.staging import stage
+from .shell.visit import current
+
+
+def page() -> None:
+    visit = current()
+    sidebar(["steps"])
+    bench, experiment = visit.bench, visit.experiment
+    problem, steps, loss = bench.problem, experiment.steps, experiment.loss
+    scaling = "standard" if experiment.scaling == "none" else experiment.scaling
+    raw, scaled = bench.remember(
+        ("side by side", problem, steps, loss),
+        lambda: (
+            fair_run(problem.rescaled("none"), steps, loss),
+            fair_run(problem.rescaled(scaling, problem.scale_target), steps, loss),
+        ),
+    )
+    with st.container(horizontal=True, vertical_alignment="center"):
+        text.write(
+            f"{SCALINGS[scaling]} scaling takes the condition number from "
+            f"{figure(raw.condition_number, 2)} to {figure(scaled.condition_number, 2)}. Both runs "
+            f"are plain descent from zeros, at {FAIR_SHARE:.0%} of their own rate limit.",
+            style="dl-headline",
+        )
+        switch("equal_axes")
+    stage(side_by_side(raw, scaled, experiment, visit.cursor), "scaling_stage")
+
+    headings = ["Scaling", "Condition number", "Rate limit"]
+    headings += [f"Steps to converge at {FAIR_SHARE:.0%} of it", "At the best rate"]
+    facts = bench.remember(("scalings", problem, loss), lambda: compare_scalings(problem, loss))
+    rows = [
+        [SCALINGS[name], *("never" if value is None else figure(value, 3) for value in values)]
+        for name, *values in facts
+    ]
+    st.subheader("Every scaling", anchor=False)
+    text.write(text.table(headings, rows))
+    shifts = "" if experiment.intercept else " Without an intercept, nothing is centred."
+    text.caption(f"The steps are forecast from theory.{shifts}")
+
+    if problem.size > 1:
+        st.subheader("Drag from raw to standardized", anchor=False)
+        stages = bench.remember(("morph", loss), lambda: morph_runs(problem, loss))
+        stage(morph(stages, experiment), "morph_stage")

@@ -1,0 +1,1 @@
+"""What surrounds every page: the server, a visitor's state, and safe text."""

@@ -1,0 +1,69 @@
+"""What is around every page: style, the Present switch, messages and progress."""
+
+import time
+from collections.abc import Callable, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from engine import InputError, watching
+
+from ..controls.widgets import switch
+from . import text
+from .visit import current
+
+PROGRESS_AFTER_SECONDS = 0.4
+PROGRESS_EVERY_SECONDS = 0.1
+
+
+@cache
+def _file(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+def show(page: Any, pages: Mapping[str, Any]) -> None:
+    st.set_page_config(f"{page.title} · Descent Lab", _file("logo.svg"), "wide")
+    visit = current()
+    if destination := visit.destination:
+        visit.destination = ""
+        st.switch_page(pages[destination])
+    if visit.page not in ("", page.title):
+        visit.cursor = None
+    visit.page = page.title
+
+    st.logo(_file("logo.svg"), size="large")
+    st.html(
+        f"<style>{_file('style.css')}{_file('presenting.css') * visit.experiment.presenting}</style>"
+    )
+    with st.container(key="present"):
+        switch("presenting")
+    with st.container(key="progress"):
+        bar = st.empty()
+    # Always there, so that a message does not shift the stage's place and have it rebuilt.
+    with st.container(key="messages"):
+        if visit.refusal:
+            text.refusal(visit.refusal)
+        for note in visit.notes:
+            text.notice(note)
+    try:
+        with watching(_progress(bar)):
+            page.run()
+    except InputError as error:
+        text.refusal(str(error))
+    bar.empty()
+    visit.write_link(with_place=page.url_path == "lessons")
+
+
+def _progress(bar: Any) -> Callable[[float], None]:
+    """Drawing the bar is also where Streamlit abandons this run, once a setting has changed."""
+    due = time.monotonic() + PROGRESS_AFTER_SECONDS
+
+    def draw(share: float) -> None:
+        nonlocal due
+        if time.monotonic() >= due:
+            bar.progress(min(share, 1.0), "Working. Change a setting to stop.")
+            due = time.monotonic() + PROGRESS_EVERY_SECONDS
+
+    return draw

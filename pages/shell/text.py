@@ -1,0 +1,44 @@
+"""Text on the page. It goes out as escaped HTML, never as Markdown, which could load an image."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+import streamlit as st
+
+
+class Html(str):
+    """Markup that is already safe."""
+
+
+def tag(name: str, *content: str, style: str = "", **attributes: str) -> Html:
+    """`style` is a class of style.css."""
+    attributes |= {"class": style} if style else {}
+    opening = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())
+    inside = "".join(part if isinstance(part, Html) else escape(part) for part in content)
+    return Html(f"<{name}{opening}>{inside}</{name}>")
+
+
+def write(*content: str, style: str = "") -> None:
+    st.html(tag("div", *content, style=f"dl-text {style}"))
+
+
+def caption(text: str) -> None:
+    write(text, style="dl-caption")
+
+
+def notice(text: str) -> None:
+    st.html(tag("div", text, style="dl-text dl-notice", role="status"))
+
+
+def refusal(text: str) -> None:
+    st.html(tag("div", text, style="dl-text dl-notice dl-refusal", role="alert"))
+
+
+def paragraph(lead: str, rest: str) -> Html:
+    return tag("p", tag("b", lead), " ", rest)
+
+
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]], style: str = "") -> Html:
+    head = tag("thead", tag("tr", *(tag("th", heading) for heading in headings)))
+    body = tag("tbody", *(tag("tr", *(tag("td", cell) for cell in row)) for row in rows))
+    return tag("div", tag("table", head, body), style=f"dl-table {style}", tabindex="0")

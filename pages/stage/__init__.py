@@ -1,0 +1,1 @@
+"""The stage: draws a scene of figures and plays it on a timeline."""

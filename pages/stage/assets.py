@@ -1,0 +1,24 @@
+"""The stage's own files, and Plotly's."""
+
+from functools import cache
+from importlib.metadata import version
+from importlib.resources import files
+from pathlib import Path
+
+
+def plotly_path(base: str) -> str:
+    """With the version in its name, a browser can keep the file for good."""
+    return "/".join(["", *filter(None, base.split("/")), f"plotly-{version('plotly')}.min.js"])
+
+
+def asset(name: str) -> str:
+    return Path(__file__).with_name(name).read_text(encoding="utf-8")
+
+
+@cache
+def stage_script() -> str:
+    return asset("figure.js") + asset("stage.js")
+
+
+def plotly_script() -> bytes:
+    return (files("plotly") / "package_data" / "plotly.min.js").read_bytes()

@@ -1,0 +1,29 @@
+"""The stage as a Streamlit component."""
+
+import json
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import streamlit as st
+
+from .assets import asset, plotly_path, stage_script
+from .scene import Json, Scene, to_json
+
+
+@cache
+def _component() -> Any:
+    url = json.dumps(plotly_path(st.get_option("server.baseUrlPath")))
+    script = f"const PLOTLY_URL = {url};\n{stage_script()}{asset('mount.js')}"
+    # Plotly styles itself through the document, which a shadow root would shut out.
+    return st.components.v2.component(
+        "stage", js=script, css=asset("stage.css"), isolate_styles=False
+    )
+
+
+def mount(scene: Scene, key: str, on_event: Callable[[Json], None]) -> None:
+    def report() -> None:
+        if isinstance(event := st.session_state[key].event, dict):
+            on_event(event)
+
+    _component()(key=key, data=to_json(scene).encode(), on_event_change=report)

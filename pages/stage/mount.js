@@ -1,0 +1,23 @@
+// Puts the stage into a Streamlit page. PLOTLY_URL is defined by component.py.
+
+const mounted = new WeakMap();
+
+window.plotlyLoaded ??= new Promise((onload, onerror) =>
+  document.head.append(element("script", { src: PLOTLY_URL, onload, onerror })),
+);
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const slot = mounted.get(parentElement) ?? {};
+  mounted.set(parentElement, slot);
+  slot.text = new TextDecoder().decode(data);
+  window.plotlyLoaded.then(() => {
+    if (!slot.text) return;
+    slot.stage ??= new Stage(parentElement);
+    slot.stage.send = (event) => setTriggerValue("event", event);
+    slot.stage.show(parseScene(slot.text));
+  });
+  return () => {
+    slot.stage?.remove();
+    slot.stage = slot.text = null;
+  };
+}

@@ -1,0 +1,34 @@
+"""Check my run: the weights from a student's own code, against these settings."""
+
+import streamlit as st
+
+from engine import Diagnosis, InputError
+from engine.checking import check_run
+from engine.words import listing
+
+from ..shell import text
+from ..shell.visit import Visit
+from .summary import settings_summary
+
+LEADS = {"match": "A match.", "slip": "Found it.", "cause": "The cause.", "unknown": "No match."}
+
+
+def show(visit: Visit, diagnosis: Diagnosis) -> None:
+    names = listing(diagnosis.run.problem.design.names, 6)
+    text.write(
+        "Set the columns, rate, steps and loss (under More) to those of your own code. "
+        f"Then paste the weights that it ended with, for {names}. nan and inf are fine."
+    )
+    pasted = st.text_input(
+        "Your weights", key="pasted_weights", max_chars=20_000, autocomplete="off"
+    )
+    text.caption(settings_summary(visit.bench))
+    if not pasted.strip():
+        return
+    try:
+        key = ("check", diagnosis, pasted)
+        finding = visit.bench.remember(key, lambda: check_run(diagnosis, pasted))
+    except InputError as error:
+        text.refusal(str(error))
+    else:
+        text.write(text.paragraph(LEADS[finding.kind], finding.sentence), style="dl-notice")

@@ -1,0 +1,58 @@
+"""What is in each column, and which lines were left out."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine import Problem, Table
+from engine.arrays import Floats, may_overflow
+from engine.words import figure, listing
+
+from ..shell import text
+from ..shell.text import Html, tag
+
+BARS = 20
+LISTED_LINES = 12
+HISTOGRAM_ROWS = 100_000
+
+
+def column_table(table: Table) -> Html:
+    rows = []
+    for name in table.frame.columns:
+        if name in table.unusable:
+            rows.append([name, "", "", "", "", f"Cannot be used: {table.unusable[name]}"])
+            continue
+        values = table.frame[name].to_numpy()
+        present = values[~np.isnan(values)]
+        ends = (present.min(), present.max()) if len(present) else (np.nan, np.nan)
+        blank = f"{len(values) - len(present):,}"
+        rows.append(
+            [name, *map(figure, ends), blank, _histogram(present), table.notes.get(name, "")]
+        )
+    headings = ["Column", "Smallest", "Largest", "Blank", "Distribution", "Notes"]
+    return text.table(headings, rows, "dl-prose dl-columns")
+
+
+@may_overflow
+def _histogram(values: Floats) -> Html:
+    if not len(values):
+        return Html()
+    some = values[:: len(values) // HISTOGRAM_ROWS + 1]
+    shares = np.nan_to_num((some - values.min()) / np.ptp(values), nan=0.5)
+    counts = np.bincount(np.clip((shares * BARS).astype(int), 0, BARS - 1), minlength=BARS)
+    heights = np.ceil(20 * counts / counts.max()).astype(int)
+    bars = (Html(f'<i style="height:{height}px"></i>') for height in heights)
+    return tag("span", *bars, style="dl-bars", role="img", title="From smallest to largest")
+
+
+def left_out_table(table: Table, problem: Problem | None, removed: Sequence[int]) -> Html | None:
+    groups: list[tuple[str, Sequence[int]]] = [*table.left_out, ("Removed by you", removed)]
+    if problem:
+        blanks = problem.design.blank_lines.items()
+        groups += [(f"No number in {name}", lines.to_list()) for name, lines in blanks]
+    rows = [
+        [reason[:1].upper() + reason[1:], f"{len(lines):,}", listing(lines, LISTED_LINES)]
+        for reason, lines in groups
+        if lines
+    ]
+    return text.table(["Why", "How many", "Lines"], rows, "dl-prose") if rows else None

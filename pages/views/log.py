@@ -1,0 +1,75 @@
+"""The table that homework prints, and each row's error at the current step."""
+
+import numpy as np
+import streamlit as st
+
+from engine import Diagnosis, Run
+from engine.arrays import may_overflow
+from engine.words import figure
+
+from ..charts.lab import step_at
+from ..shell import text
+from ..shell.visit import Visit
+
+LINES = 101
+DATA_ROWS = 200
+WEIGHTS = 12
+DIGITS = 7
+
+
+def show(visit: Visit, diagnosis: Diagnosis) -> None:
+    run = diagnosis.run
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        every = st.number_input("A line every", 1, 10**7, key="log_every", width=140)
+        unit = "step"
+        if not run.plan.full_batch:
+            unit = st.selectbox("Unit", ["step", "epoch"], key="log_unit", width=120)
+    stride = every * (run.plan.steps_per_epoch if unit == "epoch" else 1)
+    now = step_at(run, visit.cursor)
+    # At the end of the timeline, the log reads from the top, as a printed one would.
+    first = 0 if now == run.steps else now - now % stride
+    steps = np.unique(np.append(np.arange(first, run.steps, stride)[:LINES], run.steps))
+    text.write(_log(run, steps))
+    text.caption(
+        "Each line's gradient and MSE are at that line's weights; the gradient is that of the next "
+        "step's rows. The log starts where the timeline is paused."
+    )
+    text.write(text.tag("b", f"Each row at step {now:,}"), _errors(run, now))
+    if run.problem.rows > DATA_ROWS:
+        text.caption(f"The first {DATA_ROWS} of {run.problem.rows:,} training rows.")
+
+
+def _log(run: Run, steps: np.ndarray) -> text.Html:
+    problem, history = run.problem, run.replay(steps)
+    symbols = problem.design.symbols[:WEIGHTS]
+    groups = {"{}": problem.scaler.to_original(history.weights)}
+    if not problem.scaler.changes_nothing:
+        groups["{}, scaled"] = history.weights
+    groups["g for {}"] = history.gradients
+    headings = ["Step", "Epoch", *(form.format(s) for form in groups for s in symbols), "MSE"]
+    numbers = np.column_stack(
+        [
+            steps / run.plan.steps_per_epoch,
+            *(values[:, :WEIGHTS] for values in groups.values()),
+            problem.mse(history.weights),
+        ]
+    )
+    rows = zip(steps.tolist(), numbers.tolist(), strict=True)
+    return text.table(headings, ([f"{step:,}", *_figures(row)] for step, row in rows))
+
+
+@may_overflow
+def _errors(run: Run, step: int) -> text.Html:
+    design = run.problem.design
+    rows = design.train[:DATA_ROWS]
+    predicted = run.problem.predict(rows, run.replay([step]).weights[0])
+    errors = predicted - rows[:, -1]
+    inputs = rows[:, design.intercept : -1 : design.degree][:, :WEIGHTS]
+    numbers = np.column_stack([inputs, rows[:, -1], predicted, errors, errors**2]).tolist()
+    headings = ["Line", *design.features[:WEIGHTS], design.target, "Prediction", "Error", "Error²"]
+    lines = zip(design.lines, numbers, strict=False)
+    return text.table(headings, ([f"{line:,}", *_figures(row)] for line, row in lines))
+
+
+def _figures(row: list[float]) -> list[str]:
+    return [figure(value, DIGITS) for value in row]

@@ -1,0 +1,38 @@
+"""The views that are only more charts: each weight over time, and the surface."""
+
+import streamlit as st
+
+from engine import Diagnosis
+
+from ..charts.details import surface_figure, weight_figure
+from ..charts.lab import follower, run_id, step_at
+from ..charts.timeline import frames_of
+from ..shell import text
+from ..shell.staging import stage
+from ..shell.visit import Visit
+from ..stage.scene import Scene
+
+WEIGHTS_AT_ONCE = 9
+
+
+def each_weight(visit: Visit, diagnosis: Diagnosis) -> None:
+    size, first = diagnosis.run.plan.size, 0
+    if size > WEIGHTS_AT_ONCE:
+        first = WEIGHTS_AT_ONCE * (st.pagination(-(-size // WEIGHTS_AT_ONCE)) - 1)
+    shown, log = range(size)[first : first + WEIGHTS_AT_ONCE], visit.experiment.log_steps
+    scene = follower(
+        diagnosis,
+        visit.cursor,
+        lambda frames: [weight_figure(diagnosis, frames, j, log) for j in shown],
+    )
+    stage(scene, "weights_stage")
+
+
+def surface(visit: Visit, diagnosis: Diagnosis) -> None:
+    run = diagnosis.run
+    if run.plan.size == 1:
+        text.write("With one weight, the surface is the curve in the middle chart above.")
+        return
+    frames, now = frames_of(run, visit.cursor), step_at(run, visit.cursor)
+    figure = surface_figure(diagnosis, frames, visit.experiment, now)
+    stage(Scene(run_id(run), [figure], follows=True), "surface_stage")

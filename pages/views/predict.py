@@ -1,0 +1,37 @@
+"""The model's prediction for typed feature values."""
+
+import numpy as np
+import streamlit as st
+
+from engine import Diagnosis, InputError
+from engine.kinds import Numbers
+from engine.settings import VALUE, checked_as
+from engine.words import figure, listing
+
+from ..charts.lab import step_at
+from ..shell import text
+from ..shell.visit import Visit
+
+
+def show(visit: Visit, diagnosis: Diagnosis) -> None:
+    run, design = diagnosis.run, diagnosis.run.problem.design
+    means = design.moments.mean[design.intercept : -1 : design.degree]
+    example = ", ".join(f"{mean:.4g}" for mean in means)
+    text.write(f"Type a value for {listing(design.features, 8)}. Empty means the average row.")
+    typed = st.text_input("Feature values", placeholder=example, key="predict", width=400)
+    try:
+        kind = Numbers(VALUE, length=len(design.features))
+        values = checked_as(kind, "The feature values", typed) if typed.strip() else means
+    except InputError as error:
+        text.refusal(str(error))
+        return
+    row = design.expand(list(np.array(values)[:, None]), np.zeros(1))
+    now = step_at(run, visit.cursor)
+    weights = np.array([run.plan.start_weights, run.replay([now]).weights[0], run.working_optimum])
+    predictions = run.problem.predict(row, weights)[:, 0]
+    headings = ["", "Before training", f"Now, at step {now:,}", "At the optimum"]
+    text.write(text.table(headings, [[design.target, *map(_shown, predictions)]]))
+
+
+def _shown(value: float) -> str:
+    return f"{value:.4f}" if 0.1 <= abs(value) < 1000 else figure(value, 5)

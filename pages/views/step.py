@@ -1,0 +1,70 @@
+"""The rule's formula, then the same formula with one step's real numbers."""
+
+from engine import Diagnosis, Run
+from engine.inspection import Step, inspect_step
+from engine.words import count, figure, listing
+
+from ..charts.lab import step_at
+from ..shell import text
+from ..shell.text import paragraph, tag
+from ..shell.visit import Visit
+
+WEIGHTS_IN_FULL = 12
+DIGITS = 6
+GRADIENTS = {
+    "least_squares": "g = {factor} × Σ (x·w − y) x",
+    "newton": "g = (XᵀX)⁻¹ Σ (x·w − y) x, the gradient divided by the Hessian",
+    "waterfall": "g = {factor} × Σ s (x·w − y) x, where s = 1 unless the guard shrinks that row",
+}
+
+
+class _OwnNames(dict[str, str]):
+    def __missing__(self, name: str) -> str:
+        return name
+
+
+def show(visit: Visit, diagnosis: Diagnosis) -> None:
+    run = diagnosis.run
+    if not run.steps:
+        text.write("The MSE overflows at the start, so no step was taken.")
+        return
+    step = inspect_step(run, max(step_at(run, visit.cursor), 1))
+    design, formula = run.problem.design, run.plan.rule.formula
+    factor = run.plan.gradient_scale * run.plan.rows
+    scale = (
+        f"{factor:g}/{len(step.rows):,}"
+        if "mse" in run.plan.loss
+        else f"{factor / run.plan.batch:g}"
+    )
+    general = [GRADIENTS[run.plan.rule.source].format(factor=scale)]
+    general += [*(line.format_map(_OwnNames()) for line in formula), "w = w − update"]
+    parts = [
+        paragraph(f"Step {step.number:,}.", _rows(run, step)),
+        tag("div", "\n".join(general), style="dl-formula"),
+    ]
+    for j in range(min(design.size, WEIGHTS_IN_FULL)):
+        worked = "\n".join(_worked(formula, step, j, design.symbols[j]))
+        parts += [tag("hr"), tag("b", f"{design.symbols[j]} ({design.names[j]})")]
+        parts.append(tag("div", worked, style="dl-formula"))
+    text.write(*parts)
+    notes = ["Pause, step or jump on the timeline to see another step."]
+    notes += ["The numbers are in scaled units."] * (not run.problem.scaler.changes_nothing)
+    notes += ["m₀ and v₀ are m and v after the step before."] * ("₀" in "".join(formula))
+    notes += [f"The first {WEIGHTS_IN_FULL} weights are shown."] * (design.size > WEIGHTS_IN_FULL)
+    text.caption(" ".join(notes))
+
+
+def _rows(run: Run, step: Step) -> str:
+    if not run.plan.full_batch:
+        lines = listing(list(run.problem.design.lines[step.rows]), 12)
+        return f"Epoch {step.epoch:,}. It uses {count(len(step.rows), 'row')}, from line {lines}."
+    guard = f" The guard shrank {step.shrunk:,} of them." * (run.plan.rule.source == "waterfall")
+    return f"It uses all {count(run.plan.rows, 'row')}.{guard}"
+
+
+def _worked(formula: tuple[str, ...], step: Step, j: int, symbol: str) -> list[str]:
+    results = {name: figure(values[j], DIGITS) for name, values in step.terms.items()}
+    operands = {name: f"({n})" if n.startswith("-") else n for name, n in results.items()}
+    lines = [f"{line.format_map(operands)} = {results[line.split()[0]]}" for line in formula]
+    before, after = (figure(weights[j], DIGITS + 2) for weights in (step.before, step.after))
+    return [f"g = {results['g']}", *lines, f"{symbol} = {before} − {operands['update']} = {after}"]
