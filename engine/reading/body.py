@@ -39,35 +39,30 @@ def find_body(ledger: Ledger, shape: Shape, top: Top, header_chosen: bool) -> Ex
     ledger.leave_out(grid.lines < top.first_line, "above the table")
 
     ledger.leave_out(grid.widths > len(grid.columns), OVERLONG)
-    plain = _leave_out_by_first_cell(ledger, shape)
-    _leave_out_text(ledger, shape, top, plain)
+    # Most rows start with a plain number, and need no closer look.
+    suspects = ~_among(grid.columns[0], ledger.kept & (0 in shape.kinds), _PLAIN)
+    _leave_out_by_first_cell(ledger, shape, suspects)
+    _leave_out_text(ledger, shape, top, suspects)
     _leave_out_footer(ledger, shape)
     return _leave_out_misshapen(ledger, shape, top, header_chosen)
 
 
-def _leave_out_by_first_cell(ledger: Ledger, shape: Shape) -> Mask:
-    """Comments and labelled totals. Returns the rows that start with a plain number."""
+def _leave_out_by_first_cell(ledger: Ledger, shape: Shape, suspects: Mask) -> None:
+    """Comments and labelled totals."""
     first = ledger.grid.columns[0]
-    plain = np.zeros(len(first), bool)
     if 0 in shape.kinds:
-        plain = matches(first, _PLAIN)
         comment, total = "(?:#|//)", f"{TOTAL}|{SUBTOTAL}|{STATISTIC}"
     else:  # labels such as #1 and #FF0000 are data, and so may be a firm called Total
-        common = 2 * sum(cell.startswith("# ") for cell in shape.samples[0]) > len(shape.samples[0])
-        comment, total = "## " if common else "# ", SUBTOTAL
-    others = ledger.kept & ~plain
-    comments = _among(first, others, f"{_PAD}{comment}(?s:.*)")
-    if 0 in shape.kinds:
-        comments &= ~_among(first, comments, _ABSENT)
-    ledger.leave_out(comments, "comment")
-    ledger.leave_out(_among(first, others, f"{_PAD}(?i:{total})[:：]?{_PAD}"), TOTALS)
-    return plain
+        comment, total = "# ", SUBTOTAL
+    comments = _among(first, suspects, f"{_PAD}{comment}(?s:.*)")
+    ledger.leave_out(comments & ~_among(first, comments, _ABSENT), "comment")  # but not #N/A
+    ledger.leave_out(_among(first, suspects, f"{_PAD}(?i:{total})[:：]?{_PAD}"), TOTALS)
 
 
-def _leave_out_text(ledger: Ledger, shape: Shape, top: Top, plain: Mask) -> None:
+def _leave_out_text(ledger: Ledger, shape: Shape, top: Top, suspects: Mask) -> None:
     """Rows without a single value, unless they are records whose values are all missing."""
     grid = ledger.grid
-    valueless = ledger.kept & ~plain
+    valueless = ledger.kept & suspects
     for pattern in (_PLAIN, _VALUE):
         for position in shape.kinds:
             valueless &= ~_among(grid.columns[position], valueless, pattern)

@@ -2,8 +2,6 @@
 
 from codecs import BOM_UTF8
 
-from charset_normalizer import from_bytes
-
 from ..errors import InputError
 
 # Each is the Windows superset of the encoding that its label names.
@@ -22,6 +20,8 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if encoding in (None, "utf_8") and data.isascii():  # nothing to convert
         return data, "utf_8"
     if encoding is None:
+        from charset_normalizer import from_bytes  # slow to import, and rarely needed at start-up
+
         # A table is not prose, so the bar for tidiness is low, and valid UTF-8 is no accident.
         matches = from_bytes(
             data, cp_isolation=list(ENCODINGS), threshold=1, preemptive_behaviour=False

@@ -1,15 +1,13 @@
 """A workbook's sheets → grids."""
 
-import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
-from typing import IO
 from zipfile import ZipFile
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ..errors import InputError
 from ..limits import MAX_UNPACKED_BYTES
@@ -17,8 +15,6 @@ from .decimal_marks import AMBIGUOUS
 from .grid import MARGIN, Grid, check_size
 
 ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-
-_filled_cell = re.compile(rb'[<:]c [^<>]*?\br="([A-Z]{1,7})(\d{1,10})"[^<>]*(?<!/)>')
 
 
 class Workbook:
@@ -36,16 +32,26 @@ class Workbook:
             raise InputError(f"There is no sheet “{name}”; there are: {', '.join(self.sheets)}.")
         with _refusing_damage():
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
-            if sheet.start is None:
-                raise InputError(f"The sheet “{name}” is empty.")
             check_size(sheet.height, sheet.width, MARGIN)
-            rows = sheet.to_python()
+            rows = dict(_numbered_rows(sheet)) if sheet.height else {}
+        if not rows:
+            raise InputError(f"The sheet “{name}” is empty.")
         columns = [
             pa.chunked_array([[_as_text(cell, decimal) for cell in column]], pa.string())
-            for column in zip(*rows, strict=True)
+            for column in zip(*rows.values(), strict=True)
         ]
-        lines = np.arange(len(rows)) + sheet.start[0] + 1
+        lines = np.array(list(rows))
         return Grid(columns, lines, lines, np.full(len(rows), len(columns)))
+
+
+def _numbered_rows(sheet: CalamineSheet) -> Iterator[tuple[int, Sequence[object]]]:
+    """One empty row stands for a run of them: a stray cell can lie a million rows down."""
+    after_empty = True
+    for number, row in enumerate(sheet.iter_rows(), 1):
+        empty = row.count("") == len(row)
+        if not (empty and after_empty):
+            yield number, row
+        after_empty = empty
 
 
 def _as_text(cell: object, decimal: str) -> str | None:
@@ -64,7 +70,7 @@ def _refusing_damage() -> Iterator[None]:
         raise
     except BaseException as error:  # a panic in calamine is not an Exception
         raise InputError(
-            f"The workbook is damaged or locked by a password ({error}). Save it again as .xlsx."
+            f"The workbook is damaged, locked by a password or too large: {error}"
         ) from None
 
 
@@ -77,23 +83,3 @@ def _check_archive(archive: ZipFile) -> None:
             f"The workbook unpacks to {size / 2**20:,.0f} MB; "
             f"the limit is {MAX_UNPACKED_BYTES // 2**20:,} MB."
         )
-    for member in archive.infolist():
-        with archive.open(member) as xml:
-            _check_extent(xml)
-
-
-def _check_extent(xml: IO[bytes]) -> None:
-    """Calamine allocates the rectangle around a sheet's cells, and aborts if that is too large."""
-    rows = columns = 0
-    overlap = b""
-    while block := xml.read(2**20):
-        if cells := _filled_cell.findall(overlap + block):
-            letters, numbers = zip(*cells, strict=True)
-            rows = max(rows, *map(int, set(numbers)))
-            columns = max(columns, *map(_column_number, set(letters)))
-            check_size(rows, columns, MARGIN)
-        overlap = block[-200:]
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))

@@ -193,5 +193,5 @@ def test_a_stray_cell_in_the_far_corner_does_not_exhaust_memory():
     book = openpyxl.Workbook()
     book.active["A1"] = book.active["XFD1048576"] = 1
     book.save(saved := BytesIO())
-    with pytest.raises(InputError, match="16,384 columns"):
+    with pytest.raises(InputError, match="limit"):
         read_table(saved.getvalue())
