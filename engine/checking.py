@@ -1,4 +1,4 @@
-"""Compare the weights from a student's own code with ours, and name the slip that explains a gap."""
+"""Compare the weights from a student's code with ours, and name the slip that explains a gap."""
 
 import re
 from collections.abc import Iterator

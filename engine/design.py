@@ -166,5 +166,5 @@ def _triangle(rows: Floats, scaler: Scaler) -> Floats:
     triangle = np.zeros((width, width))
     for first in range(0, len(rows), block):
         stacked = np.vstack([triangle, scaler.apply(rows[first : first + block])])
-        triangle = np.linalg.qr(stacked, mode="r")
+        triangle = np.asarray(np.linalg.qr(stacked, mode="r"))
     return triangle

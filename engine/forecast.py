@@ -1,4 +1,4 @@
-"""Closed forms for the rules that are linear in the gradient. They predict runs, never replace them.
+"""Closed forms for rules that are linear in the gradient. They predict runs, never replace them.
 
 Along each eigen-direction such a rule multiplies (error, velocity) by one 2×2 matrix a step, so the
 error after t steps is a sum of two terms share × rootᵗ.
@@ -26,7 +26,7 @@ AT_THE_LIMIT = 1e-9  # relative; closer than this, rounding decides which side a
 
 
 class Forecast:
-    """Of the plan's full-batch run. A `rate` is the largest weight's; the others keep their ratio."""
+    """Of the plan's full-batch run. Of several rates, `rate` is the largest; the rest follow it."""
 
     def __init__(self, problem: Problem, plan: Plan) -> None:
         self.problem, self.plan = problem, plan

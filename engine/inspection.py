@@ -40,8 +40,9 @@ def inspect_step(run: Run, number: int) -> Step:
         epoch + 1,
         rows,
         int(pair.tallies[0, SHRUNK]),
-        *pair.weights,
-        terms={name: np.broadcast_to(value, plan.size) for name, value in terms.items()},
+        pair.weights[0],
+        pair.weights[1],
+        {name: np.broadcast_to(value, plan.size) for name, value in terms.items()},
     )
 
 

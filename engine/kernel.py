@@ -80,7 +80,9 @@ def _specialised(
     for function in (update, constants, source):
         _inline_once(function)
     # Numba's disk cache is keyed on the closure, so an edit to any of these must change it.
-    parts_text = "".join(map(getsource, (update, constants, sources, intrinsics)))
+    parts_text = (
+        getsource(update) + getsource(constants) + getsource(sources) + getsource(intrinsics)
+    )
 
     def loop(data: Data, block: Block, carry: Carry, tape: Tape, slot: int) -> tuple[int, int]:
         _ = parts_text

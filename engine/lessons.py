@@ -13,7 +13,7 @@ from .bench import Bench, Upload
 from .errors import InputError
 from .facts import check_placeholders
 from .kinds import Choice, Text
-from .links import from_keys, to_keys
+from .links import from_keys, storable, to_keys
 from .revising import restore
 from .saddle import OUTCOMES
 from .samples import SHIPPED, own_files
@@ -36,7 +36,7 @@ class Scene:
     @classmethod
     def of(cls, experiment: Experiment, question: str, answer: str, verdict: str) -> "Scene":
         keys = {"question": question, "answer": answer, "verdict": verdict}
-        return _scene(keys | {"settings": to_keys(experiment)})
+        return _scene(keys | {"settings": to_keys(storable(experiment))})
 
     def bench(self, upload: Upload | None = None) -> Bench:
         revision = restore(self.settings, upload)
@@ -57,7 +57,7 @@ class Lesson:
                 "answer": scene.answer,
                 "page": scene.page,
                 "verdict": scene.verdict,
-                "settings": to_keys(Experiment(**scene.settings)),
+                "settings": to_keys(scene.settings),
             }
             for scene in self.scenes
         ]

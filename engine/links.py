@@ -14,22 +14,22 @@ PARTS_OF_THE_DATA = ("edits", "removed")
 _NAMES = {setting.key: name for name, setting in SETTINGS.items()}
 
 
-def to_keys(experiment: Experiment) -> dict[str, str | list[str]]:
-    """Defaults are left out, and so is anything from the cells of an upload."""
+def storable(experiment: Experiment) -> dict[str, Any]:
+    """Its settings without the defaults, and without anything from the cells of an upload."""
+    private = PARTS_OF_THE_DATA if experiment.data == UPLOAD else ()
+    return {
+        name: value
+        for name, value in vars(experiment).items()
+        if name not in private and (name in ALWAYS_WRITTEN or value != SETTINGS[name].default)
+        if value not in ((), "")
+    }
+
+
+def to_keys(values: Mapping[str, Any]) -> dict[str, str | list[str]]:
     keys: dict[str, str | list[str]] = {}
-    for name, setting in SETTINGS.items():
-        value = getattr(experiment, name)
-        private = experiment.data == UPLOAD and name in PARTS_OF_THE_DATA
-        if (
-            private
-            or value in ((), "")
-            or (value == setting.default and name not in ALWAYS_WRITTEN)
-        ):
-            continue
-        if isinstance(setting.kind, Many):
-            keys[setting.key] = [setting.kind.kind.text(item) for item in value]
-        else:
-            keys[setting.key] = setting.kind.text(value)
+    for name, value in values.items():
+        key, kind = SETTINGS[name].key, SETTINGS[name].kind
+        keys[key] = list(map(kind.kind.text, value)) if isinstance(kind, Many) else kind.text(value)
     return keys
 
 
@@ -47,7 +47,7 @@ def from_keys(keys: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
 
 
 def to_link(experiment: Experiment) -> dict[str, str | list[str]]:
-    return {"v": str(LINK_FORMAT)} | to_keys(experiment)
+    return {"v": str(LINK_FORMAT)} | to_keys(storable(experiment))
 
 
 def from_link(query: Mapping[str, list[str]]) -> tuple[dict[str, Any], list[str]]:

@@ -17,19 +17,19 @@ from .words import exact
 
 KEPT_STEPS = 600
 
-PRESETS = {
-    label: tuple(map(ENTRANT.read, entrants))
-    for label, entrants in {
-        "Four optimizers": [{"optimizer": name} for name in ("gd", "momentum", "adagrad", "adam")],
-        "Batch vs mini-batch vs SGD": [
-            {"optimizer": "gd", "scaling": "standard", "batch_size": size} for size in (None, 32, 1)
-        ],
-        "Adam on raw data vs plain descent on scaled data": [
-            {"optimizer": "adam", "scaling": "none"},
-            {"optimizer": "gd", "scaling": "standard"},
-        ],
-    }.items()
+_PRESETS = {
+    "Four optimizers": [f"optimizer={name}" for name in ("gd", "momentum", "adagrad", "adam")],
+    "Batch vs mini-batch vs SGD": [
+        "scaling=standard",
+        "scaling=standard;batch_size=32",
+        "scaling=standard;batch_size=1",
+    ],
+    "Adam on raw data vs plain descent on scaled data": [
+        "optimizer=adam;scaling=none",
+        "scaling=standard",
+    ],
 }
+PRESETS = {label: tuple(map(ENTRANT.read, entrants)) for label, entrants in _PRESETS.items()}
 DEFAULT_ENTRANTS = next(iter(PRESETS.values()))
 
 

@@ -14,7 +14,10 @@ from .words import count
 # A rate that suits the data before one of these changes is useless after it.
 RESHAPING = {"target", "features", "intercept", "degree", "scaling", "scale_target"}
 # How a run is shown, not which run it is.
-SCREEN_SETTINGS = ("curve", "log_steps", "residuals", "pair", "view", "presenting", "equal_axes")
+SCREEN_SETTINGS = (
+    *("curve", "compare_curve", "log_steps", "equal_axes"),
+    *("residuals", "pair", "view", "presenting"),
+)
 KEPT_WITH_NEW_DATA = (
     *(name for name in SCREEN_SETTINGS if name != "pair"),
     *(name for name in SETTINGS if name.startswith(("saddle_", "race_", "entrants"))),
@@ -109,7 +112,7 @@ def _defaults_but_for_columns_and_rate(bench: Bench) -> dict[str, Any]:
 
 
 def _in_order(values: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """One at a time: what shapes the problem, then the rest, with the rate that they bear on last."""
+    """One at a time: what shapes the problem, then the rest, and last the rate."""
     reading = {name: values[name] for name in READING_SETTINGS if name in values}
     names = [name for name in SETTINGS if name in values and name not in reading]
     names.sort(key=lambda name: (name == "rate", name not in DESIGN_SETTINGS))

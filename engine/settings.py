@@ -22,6 +22,7 @@ VALUE = Number(-MAX_MAGNITUDE, MAX_MAGNITUDE)
 LINE = Whole(0, 100 * MAX_ROWS)
 BATCH = Maybe(Whole(1, MAX_ROWS))
 SCALING = Choice(SCALINGS)
+CURVE = Choice({"mse": "MSE", "log": "Log MSE", "excess": "Above optimum"})
 SCHEDULE = Choice(SCHEDULES)
 OPTIMIZER = Choice({name: rule.label for name, rule in RULES.items()})
 HYPER = Named({name: Number(h.low, h.high) for name, h in HYPERPARAMETERS.items()}, ",")
@@ -63,7 +64,8 @@ class EditKind:
         return Edit(LINE.read(parts[0]), VALUE.read(parts[1]), Text().read(parts[2]))
 
     def text(self, value: Edit) -> str:
-        return f"{value.line}:{VALUE.text(value.value)}:{value.column}"
+        line, number, column = value
+        return f"{line}:{VALUE.text(number)}:{column}"
 
 
 class Setting(NamedTuple):
@@ -137,9 +139,8 @@ class Experiment:
         0.9, "smoothing", Number(0, 0.9999), "Smoothing",
         "The share of the average batch loss that is carried to the next step.")
 
-    curve: str = _setting(
-        "mse", "curve", Choice({"mse": "MSE", "log": "Log MSE", "excess": "Above optimum"}),
-        "Curve")
+    curve: str = _setting("mse", "curve", CURVE, "Curve")
+    compare_curve: str = _setting("excess", "compare_curve", CURVE, "Curve of several runs")
     log_steps: bool = _setting(True, "log_steps", Flag(), "Log steps")
     residuals: bool = _setting(False, "residuals", Flag(), "Residuals")
     pair: tuple[int, ...] = _setting(

@@ -43,14 +43,15 @@ class Trial:
 def sweep(
     problem: Problem, steps: int, rates: Sequence[float] | None = None, **settings: Any
 ) -> list[Trial]:
-    """Run each rate; by default 100, from far too small to past the limit. Settings: `descend`'s."""
+    """Run each rate: by default 100, from far too small to past the limit."""
     return sweep_plan(problem, Plan.of(problem.rows, problem.size, steps=steps, **settings), rates)
 
 
 def sweep_plan(problem: Problem, plan: Plan, rates: Sequence[float] | None = None) -> list[Trial]:
     if rates is None:
-        low, high = rate_range(problem, plan)
-        rates = [rounded(rate, 3) for rate in np.geomspace(4 * low, 4 * high, SWEPT_RATES)]
+        high = rate_range(problem, plan)[1]
+        too_small = high * min(1e-3, 0.05 / plan.steps) / (1 + 30 * plan.rule.adaptive)
+        rates = [rounded(rate, 3) for rate in np.geomspace(too_small, 3 * high, SWEPT_RATES)]
     _check_budget(plan, len(rates))
     stalls = no_rate_gets_there(problem, plan)
     plans = [plan.but(rate=rate) for rate in rates]

@@ -22,8 +22,8 @@ def page() -> None:
     theory = Diagnosis(trials[0].run, trials[0].verdict)
 
     def use_in_the_lab(rate: float) -> None:
-        if visit.change(rate=rate):
-            visit.destination = "lab"
+        visit.change(rate=rate)
+        visit.destination = "lab"
 
     text.write(_summary(trials, theory), style="dl-headline")
     cursor = visit.cursor or float(bench.plan.rates.max())

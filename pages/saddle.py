@@ -41,9 +41,9 @@ def page() -> None:
         text.write(_story(visit.experiment), style="dl-headline")
     stage(saddle_scene(visit.experiment, visit.cursor), "saddle_stage", click=start_at)
     text.caption(
-        "Linear least squares has no saddle; this model does. The tie is exact only with w1 exactly "
-        "0 and the rows summed in this order. From just beside that line, the full batch lingers "
-        "at the saddle and then escapes too."
+        "Linear least squares has no saddle; this model does. The tie is exact only with w1 "
+        "exactly 0 and the rows summed in this order. From just beside that line, the full batch "
+        "lingers at the saddle and then escapes too."
     )
 
 
@@ -54,7 +54,8 @@ def _story(experiment: Experiment) -> str:
     elif full.outcome == "saddle":
         why = " for now; it is off the line, so more steps would free it"
     elif full.outcome == "minimum" and full.steps_at_saddle:
-        why = f", after lingering at the saddle for about {count(rounded(full.steps_at_saddle, 2), 'step')}"
+        lingered = count(rounded(full.steps_at_saddle, 2), "step")
+        why = f", after lingering at the saddle for about {lingered}"
     else:
         why = ""
     return f"The full batch {_ending(full)}{why}. Taking single rows {_ending(single)}."

@@ -27,13 +27,15 @@ def page() -> None:
             fair_run(problem.rescaled(scaling, problem.scale_target), steps, loss),
         ),
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    words, option = st.columns([3, 1], vertical_alignment="center")
+    with words:
         text.write(
             f"{SCALINGS[scaling]} scaling takes the condition number from "
             f"{figure(raw.condition_number, 2)} to {figure(scaled.condition_number, 2)}. Both runs "
             f"are plain descent from zeros, at {FAIR_SHARE:.0%} of their own rate limit.",
             style="dl-headline",
         )
+    with option:
         switch("equal_axes")
     stage(side_by_side(raw, scaled, experiment, visit.cursor), "scaling_stage")
 

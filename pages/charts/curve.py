@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.arrays import Floats
-from engine.settings import SETTINGS, Experiment
+from engine.settings import CURVE, Experiment
 from engine.words import figure
 
 from ..stage.scene import Figure, Json, Key, Mover, Numbers, Option
 from .style import LARGEST, OPTIMUM, axis, faded, hover, layout, line, near, padded
 from .timeline import StepAxis
 
+DEPTH = 1e-12  # times the starting MSE; lower errors are rounding, and rest on the axis
 EXPLODED = 1e4  # times the starting MSE; past this, a linear axis would show only the last step
 
 
@@ -38,6 +39,8 @@ class ErrorAxis:
         start = max(excess[0] for excess in excesses) + floor
         self.log = mode != "mse" or bool(values.max() / EXPLODED > start)
         self.span = padded(values if self.log else np.append(values, 0), self.log)
+        if self.log and np.concatenate(excesses).min() + self.floor < DEPTH * start:
+            self.span = DEPTH * start, padded(np.maximum(values, DEPTH * start), log=True)[1]
         self.title = "MSE above the optimum" if self.above else "MSE"
 
     def place(self, excess: Floats) -> Floats:
@@ -55,10 +58,9 @@ class ErrorAxis:
         return [line(x.ends, [self.floor] * 2, OPTIMUM, 2, "dash")], [key]
 
 
-def curve_options(experiment: Experiment) -> list[Option]:
-    choices = SETTINGS["curve"].kind.labels  # type: ignore[attr-defined]
+def curve_options(experiment: Experiment, setting: str = "curve") -> list[Option]:
     return [
-        Option("curve", "Curve", experiment.curve, choices),
+        Option(setting, "Curve", getattr(experiment, setting), CURVE.labels),
         Option("log_steps", "Log steps", experiment.log_steps),
     ]
 

@@ -57,8 +57,6 @@ def weight_figure(diagnosis: Diagnosis, frames: History, j: int, log_steps: bool
 
 def directions_figure(diagnosis: Diagnosis, frames: History, log_steps: bool) -> Figure:
     run, errors = diagnosis.run, diagnosis.error_by_direction(frames.weights)
-    # Below this an error is rounding, which would stretch the axis over nothing.
-    errors = np.maximum(errors, 1e-14 * np.nanmax(errors[0]))
     curves = [Curve("Steepest direction, across the valley", HELD_OUT, frames.steps, errors[:, 0])]
     if errors.shape[1] > 2:
         curves.append(Curve("In between", NEUTRAL, frames.steps, errors[:, 1:-1].sum(axis=1)))
@@ -82,7 +80,9 @@ def surface_figure(
 
     x, y = (np.linspace(*plane.view.span(i), SURFACE_GRID) for i in (0, 1))
     path = plane.project(frames.weights)
-    path = np.where((abs(plane.view.shares(path) - 0.5) <= 0.5).all(axis=1)[:, None], path, np.nan)
+    path = np.where(
+        (abs(plane.view.shares(path) - 0.5) <= 0.5).all(axis=1, keepdims=True), path, np.nan
+    )
 
     def on_surface(points: np.ndarray, **style: object) -> dict[str, object]:
         z = np.where(np.isnan(points[:, 0]), np.nan, height(points))

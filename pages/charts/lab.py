@@ -111,7 +111,7 @@ def readout(run: Run, working: Floats) -> list[list[str | Series]]:
 
     def gap(difference: Floats, reference: float) -> Series:
         percent = 100 * difference / abs(reference) if reference else difference * np.nan
-        return Series(np.where(abs(percent) < 1e-6, 0, percent).astype(np.float32), 3, "%")
+        return Series(np.where(abs(percent) < 1e-4, 0, percent).astype(np.float32), 3, "%")
 
     rows: list[list[str | Series]] = [
         ["", "Now", "Least squares", "Gap", *["Now, scaled", "Least squares, scaled"] * scaled]

@@ -12,7 +12,7 @@ from engine.words import figure, figures
 
 from ..stage.scene import Figure, Json, Key, Mover, Numbers, Option
 from .geometry import View, ellipses, emptiest_corner, exit_from, holding, view_of
-from .style import GREEN, NEUTRAL, OPTIMUM, RED, RUN, axis, faded, hover, layout, line, markers
+from .style import GREEN, NEUTRAL, OPTIMUM, RED, RUN, SKY, axis, faded, hover, layout, line, markers
 
 CONTOUR = faded(NEUTRAL, 0.45)
 CRAWL = 0.04  # of the view; a run that spends nearly all its steps within this gets an inset
@@ -31,7 +31,7 @@ class Path:
 
 
 class Plane:
-    """Two weights, the others held at the optimum; or, with only one weight, the loss against it."""
+    """Two weights, the others held at the optimum; or the loss against the only weight."""
 
     def __init__(
         self, problem: Problem, paths: Sequence[Path], pair: Sequence[int], equal: bool = False
@@ -51,7 +51,7 @@ class Plane:
         if problem.size == 1:
             half = abs(np.array(self.view.span(0)) - self.center[0]).max()
             self._parabola = self.project(self.optimum + np.linspace(-half, half, 121)[:, None])
-            self.view = holding(self._parabola, 0.04)
+            self.view = holding(self._parabola, 0.06)
         elif self.equal:
             middle, half = (self.view.low + self.view.high) / 2, self.view.size.max() / 2
             self.view = View(middle - half, middle + half)
@@ -72,13 +72,13 @@ class Plane:
         return names if len(names) == 2 else [*names, "MSE"]
 
     def figure(self) -> Figure:
-        design, start = self.problem.design, self.project(self.paths[0].weights[0])
+        design, (start, end) = self.problem.design, self.project(self.paths[0].weights[[0, -1]])
         if self.problem.size == 1:
-            data = [line(*self._parabola.T, NEUTRAL, 2)]
+            data = [line(self._parabola[:, 0], self._parabola[:, 1], NEUTRAL, 2)]
         else:
             # The fills add up, so the lower the loss, the deeper the tint.
             data = [
-                line(x, y, CONTOUR, 0.8, fill="toself", fillcolor=faded(NEUTRAL, 0.035))
+                line(x, y, CONTOUR, 0.8, fill="toself", fillcolor=faded(SKY, 0.03))
                 for x, y in zip(*ellipses(self.columns, self.center, self.view), strict=True)
             ]
         movers, arrows = [], []
@@ -99,8 +99,8 @@ class Plane:
         symbols = [design.symbols[j] for j in self.pair]
         return Figure(
             f"Path of {' and '.join(symbols)}",
-            f"The path from {figures(start)} to {figures(self.project(self.paths[0].weights[-1]))}, "
-            f"over the loss. The optimum is at {figures(self.center)}.",
+            f"The path from {figures(start)} to {figures(end)}. "
+            f"The optimum is at {figures(self.center)}.",
             data + landmarks(start, self.center[None]),
             layout(x_axis, y_axis, units_of(self.problem), annotations=arrows),
             movers,
@@ -160,7 +160,8 @@ class Plane:
             heading = np.zeros_like(here)
             heading[:, : len(self.pair)] = -change[:, self.pair]
             heading /= abs(heading / self.view.size).max(axis=1, keepdims=True)
-            movers.append(Mover("arrow", *np.stack([here, here + heading]).T, color, width))
+            x, y = np.stack([here, here + heading]).T
+            movers.append(Mover("arrow", x, y, color, width))
         arrow_keys = [Key("−Gradient", RED), Key("Next update", GREEN)]
         return replace(chart, movers=movers, legend=[*chart.legend, *arrow_keys])
 
@@ -171,7 +172,7 @@ LANDMARK_KEYS = (Key("Start", NEUTRAL, "ring"), Key("Optimum", OPTIMUM, "star"))
 def landmarks(start: Floats, optima: Floats) -> list[Json]:
     ring = markers(start[:1], start[1:], NEUTRAL, 13, "circle-open")
     ring["marker"]["line"] = {"width": 2}
-    return [ring, markers(*optima.T, OPTIMUM, 19, "star")]
+    return [ring, markers(optima[:, 0], optima[:, 1], OPTIMUM, 19, "star")]
 
 
 def chosen_pair(problem: Problem, pair: Sequence[int]) -> list[int]:

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-
 from engine import Verdict
 from engine.history import milestones
 from engine.racing import Result
@@ -43,7 +42,7 @@ def race_scene(results: Sequence[Result], experiment: Experiment, cursor: float 
 
     plane = Plane(problem, paths, experiment.pair)
     x = StepAxis(last, experiment.log_steps, "Passes" if passes else "Step", finest)
-    curve = curve_figure(curves, problem.floor, x, experiment.curve)
+    curve = curve_figure(curves, problem.floor, x, experiment.compare_curve)
     if passes:
         labels = [f"pass {figure(value, 3)} of {figure(last, 3)}" for value in frames.tolist()]
         timeline = Timeline("Pass", frames, paced(ticks), labels, cursor)
@@ -53,7 +52,7 @@ def race_scene(results: Sequence[Result], experiment: Experiment, cursor: float 
         "".join(map(run_id, runs)) + experiment.race_axis,
         [
             replace(plane.figure(), options=plane.pair_options()),
-            replace(curve, options=curve_options(experiment)),
+            replace(curve, options=curve_options(experiment, "compare_curve")),
         ],
         timeline,
     )

@@ -42,15 +42,16 @@ def saddle_scene(experiment: Experiment, cursor: float | None, concealed: bool =
     start, x = np.array(experiment.saddle_start), np.linspace(-2.2, 2.2, 45)
     view = holding(np.array([*VIEW, 1.1 * start]), 0)
 
-    trails, faint, curves, fits = [], [], [], []
+    trails: list[Mover] = []
+    faint, curves, fits = [], [], []
     rows: list[list[str | Series]] = [["", "w0", "w1", "MSE"]]
     for name, color, history in zip(
         ("Full batch", "Single rows"), (RUN, GREEN), histories, strict=True
     ):
         upto, mse = last_reached(history.steps, steps), saddle.mse(history.weights)
-        now, points = history.weights[upto], view.drawable(history.weights).T
-        faint.append(line(*points, faded(color, 0.25)))
-        trails.insert(0, Mover("trail", *points, color, 2.5, upto))
+        now, (w0, w1) = history.weights[upto], view.drawable(history.weights).T
+        faint.append(line(w0, w1, faded(color, 0.25)))
+        trails.insert(0, Mover("trail", w0, w1, color, 2.5, upto))
         curves.append(Curve(name, color, history.steps, mse, upto=upto))
         fits.append(
             Mover("line", x, near(saddle.predict(now, x), FIT_SPAN).astype(np.float32), color)
@@ -69,7 +70,7 @@ def saddle_scene(experiment: Experiment, cursor: float | None, concealed: bool =
             _contours(),
             *faint,
             *landmarks(start, saddle.MINIMA),
-            markers(*saddle.SADDLES.T, RED, 17, "x"),
+            markers(saddle.SADDLES[:, 0], saddle.SADDLES[:, 1], RED, 17, "x"),
         ],
         layout(axis("w0", view.span(0)), axis("w1", view.span(1))),
         trails,

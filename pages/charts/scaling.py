@@ -6,7 +6,6 @@ import numpy as np
 
 from engine import Diagnosis
 from engine.arrays import may_overflow
-from engine.history import History
 from engine.scaling import SCALINGS
 from engine.settings import Experiment
 from engine.words import figure
@@ -42,10 +41,10 @@ def side_by_side(
         rows[0][1], rows[0][3] = name, f"{name}: gap"
         columns.append(rows)
     x = StepAxis(steps[-1], experiment.log_steps)
-    curve = curve_figure(curves, raw.run.problem.floor, x, experiment.curve)
+    curve = curve_figure(curves, raw.run.problem.floor, x, experiment.compare_curve)
     return Scene(
         run_id(raw.run) + run_id(scaled.run),
-        [*planes, replace(curve, options=curve_options(experiment))],
+        [*planes, replace(curve, options=curve_options(experiment, "compare_curve"))],
         step_timeline(steps, cursor),
         [[a[0], a[2], a[1], a[3], b[1], b[3]] for a, b in zip(*columns, strict=True)],
     )
@@ -57,13 +56,13 @@ def morph(stages: list[tuple[float, Diagnosis]], experiment: Experiment) -> Scen
     shares = np.array([share for share, _ in stages])
     runs = [diagnosis.run for _, diagnosis in stages]
     pair = chosen_pair(runs[0].problem, experiment.pair)
-    histories: list[History] = [run.history for run in runs]
     paths = np.array([run.problem.offset(run.history.weights)[:, pair] for run in runs])
     paths /= np.maximum(np.linalg.norm(paths, axis=2).max(axis=1), 1e-300)[:, None, None]
     contours = np.array(
         [ellipses(run.problem.root[:, pair], np.zeros(2), MORPH_VIEW) for run in runs]
     )
     x, y = np.moveaxis(paths, -1, 0)
+    rings_x, rings_y = with_gaps(np.moveaxis(contours, 1, 0)).astype(np.float32)
     symbols = [runs[0].problem.design.symbols[j] for j in pair]
     axes = [axis(f"{symbol} − its optimum", MORPH_VIEW.span(0)) for symbol in symbols]
     plane = Figure(
@@ -72,14 +71,14 @@ def morph(stages: list[tuple[float, Diagnosis]], experiment: Experiment) -> Scen
         landmarks(np.full(2, np.nan), np.zeros((1, 2))),
         layout(axes[0], axes[1] | {"scaleanchor": "x"}),
         [
-            Mover("line", *with_gaps(np.moveaxis(contours, 1, 0)).astype(np.float32), CONTOUR, 1),
+            Mover("line", rings_x, rings_y, CONTOUR, 1),
             Mover("line", x, y, RUN, 2.5),
             Mover("dots", x[:, :1], y[:, :1], NEUTRAL, 5),
             Mover("dots", x[:, -1:], y[:, -1:], RUN, 5),
         ],
         [
             Key("Start", NEUTRAL, "dot"),
-            Key(f"Step {histories[0].steps[-1]:,}", RUN, "dot"),
+            Key(f"Step {runs[0].steps:,}", RUN, "dot"),
             LANDMARK_KEYS[1],
         ],
         "Both axes have the same scale, on which the path's farthest point is at distance 1.",

@@ -47,7 +47,7 @@ def axis(
     title: str, span: tuple[float, float] | None = None, log: bool = False, **more: Any
 ) -> Json:
     """`span` is in the data's units, also on a log axis."""
-    settings = {
+    settings: Json = {
         "title": {"text": plain(title), "standoff": 6},
         "type": "log" if log else "linear",
         "gridcolor": faded(NEUTRAL, 0.16),
@@ -99,7 +99,7 @@ def padded(values: Floats, log: bool = False, share: float = 0.07) -> tuple[floa
     low, high = (np.log10(end) if log else end for end in (values.min(), values.max()))
     room = max(share * (high - low), 1e-12 * abs(high)) if high > low else abs(high) / 10 or 1
     if log:
-        return 10 ** max(low - room, -305), 10 ** min(high + room, 305)
+        return 10.0 ** max(low - room, -305), 10.0 ** min(high + room, 305)
     return float(low - room), float(high + room)
 
 

@@ -18,6 +18,7 @@ from .style import GREEN, RED, RUN, VERDICT_COLORS, axis, faded, layout, line, m
 from .timeline import StepAxis
 
 SECONDS = 10
+NEVER = 5.0  # times the steps: where a run that did not converge is plotted
 
 
 @may_overflow
@@ -34,7 +35,7 @@ def sweep_scene(
     start = excess[0, 0] or problem.spread**2
     final = np.clip(excess[:, -1], 1e-16 * start, 100 * start)
     needed = np.array([trial.converged_at for trial in trials], float)
-    never = 4.0 * theory.run.plan.steps
+    never = NEVER * theory.run.plan.steps
     error_chart = _against_rate(trials, theory, "Final MSE above the optimum", final)
     steps_chart = _against_rate(
         trials, theory, "Steps to converge", np.nan_to_num(np.maximum(needed, 1), nan=never), never
@@ -110,13 +111,12 @@ def _against_rate(
             data.insert(
                 0, line([rate, rate], span, color, 1.5, "dash" if name == "Limit" else "dot")
             )
-            marks.append(
-                Key(f"{name} in theory: {figure(rate, 6 if _close(theory) else 3)}", color, "dash")
-            )
+            marks.append(Key(f"{name}: {figure(rate, 6 if _close(theory) else 3)}", color, "dash"))
     y = axis("Steps (log)" if never else "Error (log)", span, True)
     if never:
-        ticks = [10**power for power in range(int(np.log10(never / 4)) + 1)]
-        y |= {"tickvals": [*ticks, never], "ticktext": [*(f"{t:,}" for t in ticks), "not done"]}
+        decades = int(np.log10(never / NEVER))
+        ticks = [10**power for power in range(0, decades + 1, 1 + decades // 4)]
+        y |= {"tickvals": [*ticks, never], "ticktext": [*(f"{t:,}" for t in ticks), "not yet"]}
         y["title"] = {"text": ""}
     converged = sum(trial.verdict is Verdict.CONVERGED for trial in trials)
     return Figure(

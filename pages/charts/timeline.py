@@ -22,7 +22,7 @@ def frames_of(run: Run, cursor: float | None = None) -> History:
 
 
 def paced(steps: Numbers) -> Numbers:
-    """Seconds into playback. Mostly logarithmic, so the first steps get as long as the last many."""
+    """Seconds into playback. Mostly logarithmic, so that the first steps are seen."""
     last = max(steps[-1], 1)
     seconds = min(0.5 * last, 5 + 2 * np.log10(last))
     logarithmic = np.log1p(steps / 2) / np.log1p(last / 2)
@@ -48,7 +48,7 @@ def last_reached(own: Numbers, frames: Numbers) -> Numbers:
 
 
 class StepAxis:
-    """A horizontal axis of steps. When it is logarithmic, step 0 stands a little left of the first."""
+    """A horizontal axis of steps. On a log axis, step 0 stands a little left of the first."""
 
     def __init__(self, last: float, log: bool, title: str = "Step", first: float = 1) -> None:
         self.log, self.last, self.title = log and last > 10 * first, last or 1, title
@@ -61,7 +61,8 @@ class StepAxis:
     @property
     def settings(self) -> Json:
         if not self.log:
-            return axis(self.title, (-0.03 * self.last, 1.04 * self.last))
+            whole: Json = {"dtick": 1} if self.last <= 5 else {}
+            return axis(self.title, (-0.03 * self.last, 1.04 * self.last), **whole)
         low, high = int(np.ceil(np.log10(self.zero) + 0.4)), int(np.log10(self.last))
         ticks = [10.0**power for power in range(low, high + 1, 1 + (high - low) // 7)]
         names = [

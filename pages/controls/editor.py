@@ -45,7 +45,7 @@ def row_editor() -> None:
         key=key,
         on_change=apply,
         num_rows="delete",
-        disabled=["_index", *(name for name in window if name in table.unusable)],
+        disabled=["_index", *(name for name in names[:WINDOW_COLUMNS] if name in table.unusable)],
         column_config={"_index": st.column_config.NumberColumn("Line")},
         height=300,
         row_height=28,

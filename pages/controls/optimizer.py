@@ -6,17 +6,17 @@ import streamlit as st
 
 from engine.rules import HYPERPARAMETERS, RULES
 from engine.settings import Pairs
-from engine.words import exact
+from engine.words import count, exact, figure
 
 from ..shell import text
 from ..shell.visit import current
-from .widgets import bound, box, tick
+from .widgets import bound, boxes, tick
 
 FULL, MINI, SINGLE = "Full batch", "Mini-batch", "SGD"
 USUAL_MINI_BATCH = 32
 
 
-def batch_controls() -> None:
+def batch_choice() -> None:
     visit = current()
     size, rule = visit.experiment.batch_size, RULES[visit.experiment.optimizer]
     if not rule.takes_batches:
@@ -40,13 +40,17 @@ def batch_controls() -> None:
         wrap=False,
         label_visibility="collapsed",
     )
-    if size is None:
+
+
+def batch_details() -> None:
+    bench = current().bench
+    if bench.experiment.batch_size is None or not RULES[bench.experiment.optimizer].takes_batches:
         return
-    left, right = st.columns(2)
-    with left:
-        box("batch_size")
-    with right:
-        box("smoothing")
+    if bench.experiment.features:
+        steps, per_epoch = bench.plan.steps, bench.plan.steps_per_epoch
+        epochs = f"{figure(steps / per_epoch)} epochs of {count(per_epoch, 'step')}"
+        text.caption(f"{count(steps, 'step')} = {epochs}")
+    boxes("batch_size", "smoothing")
     tick("shuffle")
 
 

@@ -6,11 +6,10 @@ from typing import Any
 import streamlit as st
 
 from engine.bench import NeedsUploadError
-from engine.words import count, figure
 
 from ..shell import text
 from ..shell.visit import current
-from .optimizer import batch_controls, hyperparameter_controls
+from .optimizer import batch_choice, batch_details, hyperparameter_controls
 from .rate import replaced_rate_notice
 from .source import column_controls, data_controls
 from .widgets import box, boxes, choice, tick
@@ -23,6 +22,7 @@ def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
     visit = current()
     if visit.experiment.presenting and visit.bench.has_data:
         return None
+    # Parts that come and go have containers of their own, so that the widgets below stay put.
     with st.sidebar:
         with st.container():
             data_controls()
@@ -30,9 +30,21 @@ def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
             raise NeedsUploadError
         with st.container():
             column_controls()
+        if "scaling" in parts:
+            choice("scaling")
         with st.container():
-            _method(parts)
+            if "optimizer" in parts:
+                choice("optimizer")
+                batch_choice()
         slider = _rate_and_length(parts)
+        with st.container():
+            if "rate" in parts:
+                replaced_rate_notice()
+        with st.container():
+            if "optimizer" in parts:
+                optimizer, hyper = visit.experiment.optimizer, visit.experiment.hyper
+                hyperparameter_controls(optimizer, hyper, lambda new: visit.change(hyper=new))
+                batch_details()
         more = st.expander("More", key="more", on_change="rerun")
         if more.open:
             with more:
@@ -42,7 +54,7 @@ def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
 
 def lectern() -> Any:
     """The controls that stay while presenting. Returns the place for the rate's slider."""
-    with st.container(key="lectern"):
+    with st.bottom, st.container(key="lectern"):
         scaling, rate, slider, notice = st.columns([2, 2, 4, 4], vertical_alignment="bottom")
     with scaling:
         choice("scaling")
@@ -53,39 +65,17 @@ def lectern() -> Any:
     return slider
 
 
-def _method(parts: Collection[str]) -> None:
-    visit = current()
-    if "scaling" in parts:
-        choice("scaling")
-    if "optimizer" not in parts:
-        return
-    choice("optimizer")
-    batch_controls()
-    hyperparameter_controls(
-        visit.experiment.optimizer, visit.experiment.hyper, lambda new: visit.change(hyper=new)
-    )
-
-
 def _rate_and_length(parts: Collection[str]) -> Any:
-    visit = current()
     if "steps" not in parts:
         return None
     *left, right = st.columns(2 if "rate" in parts else 1)
     with right:
-        box("steps", label=visit.experiment.unit.capitalize())
+        box("steps", label=current().experiment.unit.capitalize())
     if "rate" not in parts:
         return None
     with left[0]:
         box("rate")
-    slider = st.container()
-    with st.container():
-        replaced_rate_notice()
-        if visit.experiment.features and not (plan := visit.bench.plan).full_batch:
-            epochs = figure(plan.steps / plan.steps_per_epoch)
-            text.caption(
-                f"{count(plan.steps, 'step')} = {epochs} epochs of {plan.steps_per_epoch:,}"
-            )
-    return slider
+    return st.container()
 
 
 def _more(parts: Collection[str]) -> None:

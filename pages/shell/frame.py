@@ -34,9 +34,8 @@ def show(page: Any, pages: Mapping[str, Any]) -> None:
     visit.page = page.title
 
     st.logo(_file("logo.svg"), size="large")
-    st.html(
-        f"<style>{_file('style.css')}{_file('presenting.css') * visit.experiment.presenting}</style>"
-    )
+    styles = _file("style.css") + _file("presenting.css") * visit.experiment.presenting
+    st.html(f"<style>{styles}</style>")
     with st.container(key="present"):
         switch("presenting")
     with st.container(key="progress"):

@@ -48,7 +48,7 @@ def _warm_up() -> None:
 
 
 async def _tidy() -> None:
-    """A visitor who has left is kept alive by reference cycles, uploads and all, until collected."""
+    """Reference cycles keep a departed visitor's uploads alive until they are collected."""
     while True:
         await asyncio.sleep(TIDY_EVERY_SECONDS)
         gc.collect()

@@ -37,10 +37,9 @@ class Visit:
     def experiment(self) -> Experiment:
         return self.bench.experiment
 
-    def change(self, **changes: Any) -> bool:
-        accepted = self.replace(lambda: revise(self.bench, changes, self.rate_is_mine))
-        self.rate_is_mine |= accepted and "rate" in changes
-        return accepted
+    def change(self, **changes: Any) -> None:
+        if self.replace(lambda: revise(self.bench, changes, self.rate_is_mine)):
+            self.rate_is_mine |= "rate" in changes
 
     def replace(self, make: Callable[[], Revision]) -> bool:
         """The one way in which the experiment changes. After a refusal it stays as it was."""

@@ -211,7 +211,9 @@ class FigureView {
 
   point(event) {
     const place = this.figure.pointer === "scrub" && event.buttons === 1 && this.placeOf(event);
-    if (place) this.stage.jump(place[0]);
+    if (!place) return;
+    this.picture.setPointerCapture(event.pointerId); // or Plotly's drag cover takes the moves
+    this.stage.jump(place[0]);
   }
 
   save(format) {

@@ -117,7 +117,9 @@ class Stage {
     this.showReadout(scene.readout);
     while (this.views.length > scene.figures.length) this.views.pop().remove();
     while (this.views.length < scene.figures.length) this.views.push(new FigureView(this));
-    this.figures.style.setProperty("--count", this.views.length);
+    const columns = this.views.length === 4 ? 2 : Math.min(this.views.length, 3);
+    this.figures.style.cssText = `--columns:${columns};--rows:${Math.ceil(this.views.length / columns)}`;
+    this.figures.classList.toggle("dl-compact", this.views.length === 4);
     this.views.forEach((view, i) => {
       if (!view.node.isConnected) this.figures.append(view.node);
       view.show(scene.figures[i]);

@@ -50,9 +50,10 @@ def _shape(diagnosis: Diagnosis) -> str:
         *diagnosis.causes,
     ]
     if run.plan.rule.adaptive:
+        felt = felt_condition_number(run.problem, run.plan)
         sentences.append(
             f"{run.plan.rule.label} gives each weight its own stride, which undoes the columns' "
-            f"sizes and leaves a condition number of {figure(felt_condition_number(run.problem, run.plan), 2)}."
+            f"sizes and leaves a condition number of {figure(felt, 2)}."
         )
     if run.plan.rule.source == "newton":
         sentences.append("Newton's method divides by the steepness, so none of this slows it.")
@@ -73,7 +74,7 @@ def _rates(diagnosis: Diagnosis) -> str:
     plan, limit, best = diagnosis.run.plan, diagnosis.rate_limit, diagnosis.best_rate
     if limit is None:
         why = "Its stride is about the rate itself, whatever the slope. " * plan.rule.adaptive
-        return f"{why}Theory gives {plan.rule.label} no sharp limit. The Learning rate page tries many."
+        return f"{why}Theory gives {plan.rule.label} no sharp limit on the rate."
     best_text, limit_text = distinct_figures(best or 0, limit)
     batch = " on the full batch" * (not plan.full_batch)
     sentences = [
@@ -84,7 +85,7 @@ def _rates(diagnosis: Diagnosis) -> str:
     if safe := diagnosis.safe_rate:
         sentences.append(
             f"With these batches, rates up to {figure(safe.rate, 3)} are guaranteed safe; the row "
-            f"in line {safe.line:,}, which has the largest inputs, sets that. Higher ones often work."
+            f"in line {safe.line:,} has the largest inputs and sets that. Higher often works."
         )
     if diagnosis.verdict is Verdict.DIVERGED and no_rate_gets_there(diagnosis.run.problem, plan):
         sentences.append("Lowering the rate would only turn this divergence into a stall.")

@@ -1,0 +1,104 @@
+import io
+
+import openpyxl
+from playwright.sync_api import expect
+
+from engine.samples import SHIPPED
+
+LINE = "hours,mark\n1,52\n2,54\n3,\n4,58\n5,60\n"
+
+
+def test_an_upload_draws_at_once_and_survives_moving_between_pages(visit):
+    lab = visit()
+    lab.upload(LINE)
+    expect(lab.row("w1 (hours)")).to_contain_text("2")
+    lab.sees("1 row with a blank cell")
+    lab.type("Steps", "123")
+    lab.page.get_by_role("link", name="Data").click()
+    expect(lab.page.get_by_role("row", name="No number in mark 1 4")).to_be_attached()
+    lab.page.get_by_role("link", name="Lab").click()
+    expect(lab.position).to_have_text("step 123 of 123")
+    expect(lab.row("w0")).to_contain_text("50")
+
+    stranger = visit(url=lab.page.url, path="")
+    expect(stranger.alert).to_contain_text("a file of your own")
+    stranger.upload(LINE)
+    expect(stranger.position).to_have_text("step 123 of 123")
+
+
+def test_a_held_out_fit_of_an_uploaded_file(visit):
+    lab = visit()
+    lab.upload((SHIPPED / "ames.csv").read_bytes())
+    lab.click("More")
+    lab.type("Hold-out share", "0.33")
+    expect(lab.stage.get_by_text("Held out")).to_have_count(2)
+
+
+def test_a_bad_file_is_named_and_the_data_stays(visit):
+    lab = visit()
+    lab.upload(b"%PDF-1.7 and so on", "scan.csv")
+    expect(lab.alert).to_contain_text("scan.csv was not loaded")
+    expect(lab.alert).to_contain_text("PDF")
+    expect(lab.headline).to_contain_text("13,290")
+
+
+def test_an_ambiguous_file_can_be_read_another_way(visit):
+    data = visit("/data")
+    data.upload("day,sales\n01/02/2024,5\n01/03/2024,7\n01/04/2024,8\n")
+    expect(data.alert).to_contain_text("day")
+    data.pick("Dates", "Month first")
+    expect(data.row("w1 (day)")).to_contain_text("1.5")
+    data.type("Header row", "99")
+    expect(data.alert).to_contain_text("99")
+    expect(data.row("w1 (day)")).to_contain_text("1.5")
+
+
+def test_a_workbook_offers_its_sheets(visit):
+    book, content = openpyxl.Workbook(), io.BytesIO()
+    for sheet, names in ((book.active, ["x", "y"]), (book.create_sheet("二"), ["面积", "价格"])):
+        for row in (names, [1, 3], [2, 5], [3, 7]):
+            sheet.append(row)
+    book.save(content)
+    data = visit("/data")
+    data.upload(content.getvalue(), "book.xlsx")
+    data.pick("Sheet", "二")
+    expect(data.row("w1 (面积)")).to_be_visible()
+
+
+def test_typed_rows_and_an_edited_outlier(visit):
+    data = visit("/data")
+    data.click("Type or paste rows")
+    data.box("Rows").fill("x\ty\n1\t2\n2\t4\n3\t6")
+    data.click("Use these rows")
+    data.click("Type or paste rows")
+    expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("2")
+    data.page.wait_for_timeout(700)
+    grid = data.page.get_by_test_id("stDataFrame").bounding_box()
+    data.page.mouse.dblclick(grid["x"] + grid["width"] - 30, grid["y"] + 35 + 2.5 * 28)
+    data.page.locator(".gdg-input").fill("16")
+    data.page.keyboard.press("Enter")
+    expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("7")
+    data.click("Undo 1 change")
+    expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("2")
+
+
+def test_names_stay_plain_text_everywhere(visit):
+    names = ["![x](/seen)", "<a href='/seen'>b</a>", "$x$ :red[c]", "</script><img src=/seen>"]
+    rows = "".join(f"{i},{i * i},{i % 3},{2 * i}\n" for i in range(9))
+    lab = visit()
+    lab.upload(",".join(names) + "\n" + rows, "![f](seen).csv")
+    for name in names[1:3]:
+        lab.pick("Features", name)
+        lab.page.keyboard.press("Escape")
+    expect(lab.row(names[1])).to_be_visible()
+    expect(lab.stage.locator(".ytitle").nth(1)).to_contain_text(names[0])
+    expect(lab.stage.locator(".xtitle").nth(2)).to_contain_text(names[3])
+    for place in ("This step", "Log", "Each weight", "Predict", "Check my run", "Export"):
+        lab.click(place)
+        expect(
+            lab.page.locator("[src*=seen], a[*|href*=seen]:not([data-testid]), .katex")
+        ).to_have_count(0)
+    assert b"<img src=/seen" not in lab.download("Playable page")
+    lab.page.get_by_role("link", name="Data").click()
+    expect(lab.page.get_by_role("cell", name=names[0], exact=True).last).to_be_attached()
+    assert not any(url.endswith("seen") for url in lab.requests)

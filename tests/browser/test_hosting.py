@@ -1,0 +1,84 @@
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from tests.serving import ROOT, free_port, serve, wait_until_listening
+from tests.stored import LESSON_1
+
+USES_THE_API = """
+from descent_lab import engine
+table = engine.read_table(b"x,y\\n1,2\\n2,4\\n3,6")
+print(engine.descend(engine.Problem(table.frame, "y", ["x"]), 0.1, 2000).weights[1].round(6))
+"""
+
+
+def test_by_default_it_listens_on_this_computer_only(server):
+    sockets = psutil.Process(server.process.pid).net_connections()
+    addresses = {end.ip for each in sockets for end in (each.laddr, each.raddr) if end}
+    assert addresses
+    assert addresses <= {"127.0.0.1", "::1"}
+
+
+@pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
+def test_behind_a_proxy_with_a_path_prefix_as_the_docs_say(visit, tmp_path):
+    location = (ROOT / "docs/hosting.md").read_text("utf-8").split("```nginx")[1].split("```")[0]
+    with serve("--server.baseUrlPath=descent") as behind:
+        port, config = free_port(), tmp_path / "nginx.conf"
+        folders = "".join(
+            f"{kind}_temp_path {tmp_path};"
+            for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        config.write_text(
+            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} "
+            f"http {{ access_log off; {folders} server {{ listen 127.0.0.1:{port};"
+            f"{location.replace('http://localhost:8501', behind.url)} }} }}"
+        )
+        proxy = subprocess.Popen(["nginx", "-e", "stderr", "-c", config])
+        try:
+            wait_until_listening(port, proxy)
+            student = visit("/descent/scaling", f"http://localhost:{port}")
+            student.upload("hours,mark\n1,52\n2,54\n4,58\n")
+            expect(student.row("w1 (hours)")).to_be_visible()
+        finally:
+            proxy.kill()
+            proxy.wait()
+
+
+def test_installed_from_a_wheel_with_a_lecturers_folder(visit, tmp_path):
+    source, site, course = (tmp_path / name for name in ("source", "site", "course"))
+    skipped = shutil.ignore_patterns(
+        ".git", ".venv", "build", "*.egg-info", "*_cache", "__pycache__"
+    )
+    shutil.copytree(ROOT, source, ignore=skipped)
+    pip = [sys.executable, "-m", "pip", "-q"]
+    subprocess.run(
+        [*pip, "wheel", "--no-deps", "--no-build-isolation", "-w", tmp_path, source], check=True
+    )
+    (wheel,) = tmp_path.glob("*.whl")
+    packed = zipfile.ZipFile(wheel).namelist()
+    assert {name.split("/")[0].split("-")[0] for name in packed} == {"descent_lab"}
+    wanted = [
+        path
+        for top in ("engine", "pages", "sample_data", ".streamlit")
+        for path in (source / top).rglob("*.*")
+    ]
+    assert {f"descent_lab/{path.relative_to(source).as_posix()}" for path in wanted} <= set(packed)
+    subprocess.run([*pip, "install", "--no-deps", "--target", site, wheel], check=True)
+
+    def use_the_api():
+        return subprocess.check_output([sys.executable, "-c", USES_THE_API], cwd=site, text=True)
+
+    course.mkdir()
+    (course / "week3.toml").write_text(LESSON_1)
+    (course / "marks.csv").write_text("hours,mark\n1,52\n2,54\n4,58\n")
+    assert use_the_api() == "2.0\n"
+    command = [str(site / "bin" / "descent-lab"), "--folder", str(course)]
+    with serve(command=command, env={"PYTHONPATH": str(site)}) as installed:
+        expect(visit("/?data=marks.csv", installed.url).row("w1 (hours)")).to_be_visible()
+        visit("/lessons?lesson=week3.toml", installed.url).sees("Where does one step go?")
+    assert use_the_api() == "2.0\n"

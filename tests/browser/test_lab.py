@@ -1,0 +1,161 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+
+def test_the_first_screen_says_stalled_and_one_click_says_converged(visit):
+    lab = visit()
+    expect(lab.headline).to_contain_text(
+        "Stalled w0 (intercept) is 81.2; least squares says 13,290"
+    )
+    expect(lab.stage.locator("[role=img][aria-label]")).to_have_count(3)
+    expect(lab.row("w0")).to_have_text("w0 (intercept)81.1513,290-99.4%")
+    expect(lab.row("MSE")).to_be_in_viewport(ratio=1)
+    lab.sees("Standardize GrLivArea and use rate 0.5: converges in 1 step.")
+    lab.page.get_by_role("button", name="Fix").click()
+    expect(lab.headline).to_contain_text("Converged")
+    lab.click("Undo")
+    expect(lab.headline).to_contain_text("Stalled")
+    expect(lab.box("Learning rate")).to_have_value("1e-7")
+
+
+def test_playback_moves_all_three_charts_and_any_step_is_exact(visit):
+    lab = visit()
+    at_the_end = lab.pictures()
+    lab.press("Space")
+    expect(lab.position).to_have_text(re.compile(r"step \d\d? of"))
+    lab.press("Space")
+    lab.stage.get_by_role("button", name="First").click()
+    assert all(now != end for now, end in zip(lab.pictures(), at_the_end, strict=True))
+    lab.press("ArrowRight")
+    expect(lab.position).to_have_text("step 1 of 300,000")
+    lab.type("Go to step", "123,457")
+    expect(lab.position).to_have_text("step 123,457 of 300,000")
+    for _ in range(30):
+        lab.press("ArrowLeft")
+    expect(lab.position).to_have_text("step 123,427 of 300,000")
+    lab.click("This step")
+    lab.sees("Step 123,427.")
+
+
+def test_a_new_rate_redraws_in_place_and_keeps_the_zoom_until_the_units_change(visit):
+    lab = visit()
+    lab.plot(1, "{ plot.marked = true }")
+    lab.page.mouse.move(*lab.point(1, 2000, 100))
+    lab.page.mouse.down()
+    lab.page.mouse.move(*lab.point(1, 6000, 60), steps=4)
+    lab.page.mouse.up()
+    lab.type("Learning rate", "3e-7")
+    expect(lab.headline).to_contain_text("is 242")
+    assert lab.plot(1, "plot.marked")
+    assert lab.plot(1, "plot.layout.xaxis.range") == pytest.approx([2000, 6000], rel=0.1)
+    assert "start" not in lab.link
+    lab.pick("Scaling", "Standard")
+    expect(lab.stage.get_by_text("Reset zoom").nth(1)).to_be_hidden()
+
+
+def test_the_path_follows_the_slider_before_it_is_released(visit):
+    lab = visit()
+    box = lab.page.get_by_role("slider", name="Rate slider").bounding_box()
+    lab.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 8)
+    lab.page.mouse.down()
+    lab.page.mouse.move(box["x"] + box["width"] - 2, box["y"] + 8, steps=15)
+    expect(lab.headline).to_contain_text("Diverged The MSE overflows at step")
+    lab.page.mouse.up()
+
+
+def test_a_click_in_the_plane_sets_the_start(visit):
+    lab = visit()
+    lab.page.mouse.click(*lab.point(1, 8000, 90))
+    expect(lab.page).to_have_url(re.compile("start="))
+    assert [*map(float, lab.link["start"][0].split(","))] == pytest.approx([8000, 90], rel=0.03)
+
+
+def test_scaling_picks_a_rate_says_so_and_can_keep_mine(visit):
+    lab = visit()
+    lab.pick("Scaling", "Standard")
+    expect(lab.headline).to_contain_text("Converged")
+    lab.sees("It was 1e-7")
+    lab.click("Keep mine")
+    expect(lab.box("Learning rate")).to_have_value("1e-7")
+    expect(lab.headline).to_contain_text("Slow")
+
+
+def test_bad_input_is_named_and_changes_nothing(visit):
+    lab = visit()
+    lab.type("Learning rate", "fast")
+    expect(lab.alert).to_contain_text("Learning rate must be a number")
+    expect(lab.box("Learning rate")).to_have_value("1e-7")
+    expect(lab.headline).to_contain_text("Stalled")
+
+
+def test_only_the_chosen_optimizers_settings_are_in_view(visit):
+    lab = visit("/?data=penguins")
+    lab.pick("Optimizer", "Adam")
+    expect(lab.box("β2")).to_have_value("0.999")
+    lab.pick("Optimizer", "Momentum")
+    expect(lab.box("β2")).to_have_count(0)
+    lab.click("SGD")
+    lab.sees("200 steps = 0.5848 epochs of 342 steps")
+    lab.sees("Batch loss")
+
+
+def test_every_view(visit):
+    lab = visit("/?data=three-points")
+    lab.sees("explodes at any rate above 0.214")
+    lab.click("This step")
+    lab.sees("update = rate × g")
+    lab.click("Log")
+    expect(lab.page.get_by_role("row", name="1 1 1.093333 -8.462222 3.836207")).to_be_visible()
+    lab.click("Predict")
+    lab.type("Feature values", "4")
+    expect(lab.page.get_by_role("row", name="y 4.0000 7.9998 8.0000")).to_be_visible()
+    lab.click("Check my run")
+    lab.type("Your weights", "[1.99159882]")
+    lab.sees("Half MSE")
+    lab.pick("Data", "Longley's economy")
+    lab.click("Each weight")
+    expect(lab.page.locator(".st-key-weights_stage figure")).to_have_count(7)
+    lab.click("3D")
+    lab.sees("The path on the loss surface")
+
+
+def test_a_pinned_run_stays_beside_the_next(visit):
+    lab = visit()
+    lab.click("Pin this run")
+    lab.pick("Scaling", "Standard")
+    expect(lab.stage.get_by_text("Pinned")).to_have_count(2)
+
+
+def test_a_long_run_shows_progress_and_stops_for_a_new_setting(visit):
+    lab, other = visit("/?batch=1000&steps=10"), visit("/?data=three-points")
+    lab.box("Steps").fill("10000000")
+    lab.box("Steps").press("Enter")
+    expect(lab.page.get_by_role("progressbar")).to_be_visible()
+    other.type("Learning rate", "0.3")
+    expect(other.headline).to_contain_text("Diverged")
+    expect(lab.page.get_by_role("progressbar")).to_be_visible()
+    lab.type("Steps", "77")
+    expect(lab.position).to_contain_text("step 77 of 77")
+    expect(lab.page.get_by_role("progressbar")).to_have_count(0)
+
+
+def test_presenting_keeps_only_rate_scaling_and_fix(visit):
+    lab = visit()
+    lab.click("Present")
+    expect(lab.box("Steps")).to_have_count(0)
+    expect(lab.box("Learning rate")).to_be_in_viewport(ratio=1)
+    expect(lab.page.get_by_role("button", name="Fix")).to_be_visible()
+    assert lab.plot(0, "plot.layout.font.size") >= 16
+    lab.press("ArrowLeft")
+    expect(lab.position).to_have_text("step 299,999 of 300,000")
+
+
+@pytest.mark.parametrize(
+    "path", ["/", "/data", "/scaling", "/learning-rate", "/race", "/lessons", "/saddle"]
+)
+def test_nothing_overflows_a_phone(visit, path):
+    phone = visit(path, viewport={"width": 390, "height": 844}, color_scheme="dark")
+    assert phone.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
+    assert phone.stage.locator("figure").first.bounding_box()["width"] > 340

@@ -1,0 +1,58 @@
+import pytest
+
+from engine import InputError, saddle
+from engine.facts import filled
+from engine.lessons import Lesson, Scene, lesson_at, lesson_paths, read_lesson
+from engine.settings import Experiment
+from tests.stored import LESSON_1, LINKS_1
+
+SCENES = {
+    f"{name}-{number}": scene
+    for name, path in lesson_paths().items()
+    for number, scene in enumerate(lesson_at(path).scenes, 1)
+}
+
+
+@pytest.mark.parametrize("scene", SCENES.values(), ids=SCENES)
+def test_every_scene_ends_as_it_claims(scene):
+    bench = scene.bench()
+    if scene.page == "saddle":
+        assert saddle.saddle_runs(bench.experiment)[0].outcome == scene.verdict
+    else:
+        assert bench.diagnosis.verdict == scene.verdict
+    assert "{" not in filled(scene.question + scene.answer, scene.page, bench)
+
+
+def test_a_format_1_lesson_opens_whole():
+    lesson = read_lesson(b"\xef\xbb\xbf" + LESSON_1.encode())
+    first, second = lesson.scenes
+    assert (lesson.title, first.verdict, second.page) == ("Week 3", "slow", "saddle")
+    assert filled(first.answer, "lab", first.bench()) == "w is 1.093, not 2. {w} is the weight."
+    assert second.bench().experiment.saddle_start == (1, 0.5)
+
+
+def test_saved_scenes_come_back_the_same():
+    experiments = [Experiment(**settings) for _, settings in LINKS_1]
+    scenes = tuple(Scene.of(each, 'Say "why"?', "{verdict}\n面积", "slow") for each in experiments)
+    lesson = read_lesson(Lesson("Mine", scenes).to_toml().encode())
+    assert lesson.scenes == scenes
+    assert [scene.bench().experiment for scene in lesson.scenes] == experiments
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [
+        ("format = 1", "format = 2", "format 2"),
+        ("format = 1", "", "“format” is missing"),
+        ('"Week 3"', '"Week 3', "line 2"),
+        ("rate = 0.01", "rate = -1", "Scene 1: Learning rate"),
+        ("rate = 0.01", "rate = {a = 1}", "Scene 1: Learning rate"),
+        ("rate = 0.01", "rte = 0.01", "Scene 1: .*rte"),
+        ("{w1}", "{slope}", "Scene 1: .*{slope}"),
+        ('"slow"', '"sluggish"', "sluggish"),
+        ('page = "saddle"', "page = 3", "Scene 2: The page"),
+    ],
+)
+def test_a_mistake_is_named(old, new, named):
+    with pytest.raises(InputError, match=named):
+        read_lesson(LESSON_1.replace(old, new).encode())
