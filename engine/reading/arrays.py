@@ -1,6 +1,5 @@
 """Small helpers for Arrow's columns of text."""
 
-from bisect import bisect_left
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,20 +13,19 @@ Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
 
 
-THREADED_ROWS = 20_000  # shorter columns are done before threads have started
-
-
 def to_numpy(array: Any) -> NDArray[Any]:
     """A writable array; null numbers become NaN."""
     return np.require(array.to_numpy(zero_copy_only=False), requirements="W")
 
 
 def filled(cells: Texts) -> Mask:
-    return to_numpy(cells.is_valid()) if cells.null_count else np.ones(len(cells), bool)
+    return to_numpy(cells.is_valid())
 
 
 def matches(cells: Texts, pattern: str) -> Mask:
     """Which cells match the pattern as a whole."""
+    if cells.null_count == len(cells):  # compiling the pattern is the slow part
+        return np.zeros(len(cells), bool)
     return to_numpy(pc.match_substring_regex(cells, f"^(?:{pattern})$").fill_null(False))
 
 
@@ -47,8 +45,10 @@ def only(cells: Texts, where: Mask) -> Texts:
     return pc.if_else(pa.array(where), cells, pa.scalar(None, pa.string()))
 
 
-def to_floats(cells: Texts) -> Floats:
+def to_floats(cells: Texts, decimal: str = ".") -> Floats:
     """Correctly rounded; raises ArrowInvalid unless every cell is a plain number or null."""
+    if decimal == ",":
+        cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
     return to_numpy(cells.cast(pa.float64()))
 
 
@@ -63,13 +63,5 @@ def spread(count: int, most: int) -> Integers:
 
 
 def pick(cells: Texts, positions: Integers) -> list[str]:
-    """A few cells, in rising order of position. Arrow's `take` would first copy every chunk."""
-    picked: list[str | None] = []
-    start = 0
-    wanted = positions.tolist()
-    for chunk in cells.chunks:
-        inside = wanted[len(picked) : bisect_left(wanted, start + len(chunk))]
-        if inside:
-            picked += chunk.take(pa.array([at - start for at in inside], pa.int64())).to_pylist()
-        start += len(chunk)
-    return [cell or "" for cell in picked]
+    """A few cells. Arrow's `take` would first copy every chunk."""
+    return [cells[at].as_py() or "" for at in positions.tolist()]

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import InputError
 from .arrays import Mask, Texts, filled, matches
-from .cells import BLANKS, DATE, INFINITE, MISSING, NUMBER, Kind, kind_of
+from .cells import BLANKS, DATE, INFINITE, MISSING, NUMBER, WRITTEN, Kind, kind_of
 from .grid import Grid
 from .header import Top
 from .ledger import Ledger
@@ -159,7 +159,7 @@ def _has_row_labels(shape: Shape, separator: str | None) -> bool:
 def _overflowing(grid: Grid, width: int) -> Mask:
     rows = np.zeros(len(grid), bool)
     for column in grid.columns[width:]:
-        rows |= _among(column, filled(column), f"(?s:.*[^{BLANKS}].*)")
+        rows |= matches(column, WRITTEN)
     return rows
 
 
@@ -167,7 +167,5 @@ def _among(cells: Texts, rows: Mask, pattern: str) -> Mask:
     """Which of these rows match. Usually there are few, or none."""
     found = np.zeros(len(rows), bool)
     if rows.any():
-        chosen = cells.filter(rows)
-        if chosen.null_count < len(chosen):
-            found[rows] = matches(chosen, pattern)
+        found[rows] = matches(cells.filter(rows), pattern)
     return found

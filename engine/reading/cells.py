@@ -5,6 +5,7 @@ import unicodedata
 from enum import Enum, auto
 
 BLANKS = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\x1a"
+WRITTEN = f"(?s:.*[^{BLANKS}].*)"
 LONGEST_VALUE = 100
 
 MISSING = (

@@ -1,7 +1,7 @@
 """One column of text → numbers, or the reason why it has none."""
 
-from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,24 +11,12 @@ import pyarrow.compute as pc
 
 from ..limits import MAX_MAGNITUDE
 from ..table import Reading
-from .arrays import (
-    THREADED_ROWS,
-    Floats,
-    Integers,
-    Mask,
-    Texts,
-    differs,
-    filled,
-    magnitude,
-    matches,
-    only,
-    pick,
-    spread,
-)
+from . import arrays
+from .arrays import Floats, Integers, Mask, Texts, differs, filled, matches, only, to_floats
 from .cells import BLANKS, MISSING, Kind, kind_of
 from .dates import read_dates
 from .decimal_marks import AMBIGUOUS, customary_mark, shown_mark
-from .numbers import read_numbers, read_plain
+from .numbers import read_numbers
 
 SAMPLED_CELLS = 60
 UNREADABLE_SHARE = 0.2  # past this, a column is text with some numbers in it
@@ -54,8 +42,6 @@ class ColumnReader:
         return self.request.decimal or self.file_mark or ("," if self.separator == ";" else ".")
 
     def read_all(self, columns: list[Texts]) -> list[Column | None]:
-        if len(self.lines) < THREADED_ROWS:
-            return list(map(self.read, columns))
         with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:  # Arrow releases the GIL
             return list(pool.map(self.read, columns))
 
@@ -63,32 +49,25 @@ class ColumnReader:
         """None for an empty column."""
         if cells.null_count == len(cells):
             return None
-        values = read_plain(cells, self.likely_mark)
-        if values is not None:
-            return self._checked(cells, Column(values), [])
+        with suppress(pa.ArrowInvalid):
+            return self._checked(cells, Column(to_floats(cells, self.likely_mark)), [])
 
         cells = pc.utf8_trim(cells, BLANKS)
         cells = only(cells, differs(cells, ""))
         if cells.null_count == len(cells):
             return None
-        if text := self._as_text(cells, _sample(cells)):
-            return text
         present = only(cells, ~matches(cells, f"(?i:{MISSING})"))
-        values = read_plain(present, self.likely_mark)
-        if values is not None:
-            return self._checked(cells, Column(values), [])
+        with suppress(pa.ArrowInvalid):
+            return self._checked(cells, Column(to_floats(present, self.likely_mark)), [])
 
         sample = _sample(present)
-        if 2 * sum(kind_of(cell) is Kind.DATE for cell in sample) >= len(sample):
+        kinds = [kind_of(cell) for cell in sample]
+        if 2 * kinds.count(Kind.DATE) >= len(sample):
             return self._as_dates(cells, present)
-        return self._as_text(cells, sample) or self._as_numbers(cells, present, sample)
-
-    def _as_text(self, cells: Texts, sample: list[str]) -> Column | None:
-        words = {cell: n for cell, n in Counter(sample).items() if kind_of(cell) is Kind.WORD}
-        if 2 * sum(words.values()) <= len(sample):
-            return None
-        where = filled(cells) & ~differs(cells, next(iter(words)))
-        return Column(cells, unusable=f"It holds text, such as {self._example(cells, where)}.")
+        if 2 * kinds.count(Kind.WORD) > len(sample):
+            where = filled(cells) & ~differs(cells, sample[kinds.index(Kind.WORD)])
+            return Column(cells, unusable=f"It holds text, such as {self._example(cells, where)}.")
+        return self._as_numbers(cells, present, sample)
 
     def _as_dates(self, cells: Texts, present: Texts) -> Column:
         dates = read_dates(present, self.request.day_first)
@@ -141,7 +120,7 @@ class ColumnReader:
                 *notes,
                 f"{self.lost(unreadable, 'unreadable')}, such as {_quote(cells, unreadable)}",
             ]
-        largest = magnitude(values)
+        largest = arrays.magnitude(values)
         if largest > MAX_MAGNITUDE:
             extreme = np.abs(values) > MAX_MAGNITUDE
             too_large = extreme & matches(cells, r".*\d.*")
@@ -178,4 +157,4 @@ def _quote(cells: Texts, where: Mask) -> str:
 
 def _sample(cells: Texts) -> list[str]:
     rows = np.flatnonzero(filled(cells))
-    return pick(cells, rows[spread(len(rows), SAMPLED_CELLS)])
+    return arrays.pick(cells, rows[arrays.spread(len(rows), SAMPLED_CELLS)])

@@ -6,7 +6,6 @@ from collections.abc import Iterable
 
 from .cells import DIGITS, match_number
 
-ENOUGH_VOTES = 9
 OTHER_MARK = {".": ",", ",": "."}
 AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 
@@ -30,8 +29,6 @@ def shown_mark(cells: Iterable[str], separator: str | None) -> str | None:
             votes[digits[-4]] += 1
         elif number:
             ambiguous.append(digits)
-        if votes.total() >= ENOUGH_VOTES:
-            break
     if votes:
         return votes.most_common(1)[0][0]
     # Beside 896, 31.770 has thousands: decimals would be padded in both or in neither.

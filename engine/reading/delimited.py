@@ -2,7 +2,6 @@
 
 import csv
 import re
-from typing import NamedTuple, Self
 
 import numpy as np
 import pyarrow.compute as pc
@@ -16,28 +15,11 @@ from .separators import find_separator, sample_lines, try_split
 _point = re.compile(rb"\(([-+.\d]+(?:, *[-+.\d]+)+)\)[ ,;\r]*\n?")
 
 
-class Text(NamedTuple):
-    """UTF-8 in which every line ends in LF or CRLF."""
-
-    content: bytes
-    line_count: int
-
-    @classmethod
-    def of(cls, text: bytes) -> Self:
-        text = text.replace(b"\0", b"") if b"\0" in text else text
-        if b"\r" in text and _count(text, b"\r") > _count(text, b"\r\n"):
-            text = text.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-        if _point.match(text):  # typed as (1, 2), (3, 4)
-            text = _point.sub(rb"\1\n", text)
-        text = text if text.endswith(b"\n") else text + b"\n"
-        line_count = _count(text, b"\n")
-        check_size(line_count, 1, MARGIN)
-        return cls(text, line_count)
-
-
-def split_text(source: Text, separator: str | None) -> Grid:
-    """The text's cells; None finds the separator."""
-    text, line_count = source
+def split_text(text: bytes, separator: str | None) -> Grid:
+    """The cells of UTF-8 text; None finds the separator."""
+    text = _tidy_lines(text)
+    line_count = text.count(b"\n")
+    check_size(line_count, 1, MARGIN)
     sample = sample_lines(text)
     separator = separator or find_separator(sample)
     usual, greatest, *_ = try_split(sample, separator)
@@ -56,17 +38,14 @@ def split_text(source: Text, separator: str | None) -> Grid:
     return grid
 
 
-def _count(text: bytes, mark: bytes) -> int:
-    """As `bytes.count` for one or two bytes, but several times quicker."""
-    codes = np.frombuffer(text, np.uint8)
-    count = 0
-    for start in range(0, len(codes), 2**18):
-        block = codes[start : start + 2**18 + len(mark) - 1]
-        found = (
-            block == mark[0] if len(mark) == 1 else (block[:-1] == mark[0]) & (block[1:] == mark[1])
-        )
-        count += int(np.count_nonzero(found))
-    return count
+def _tidy_lines(text: bytes) -> bytes:
+    """One row to a line, and every line ending in LF or CRLF."""
+    text = text.replace(b"\0", b"")
+    if re.search(rb"\r(?!\n)", text):
+        text = re.sub(rb"\r\r?\n|\r", b"\n", text)
+    if _point.match(text):  # typed as (1, 2), (3, 4)
+        text = _point.sub(rb"\1\n", text)
+    return text if text.endswith(b"\n") else text + b"\n"
 
 
 def _tidy_separators(text: bytes, separator: str, sample: list[str]) -> tuple[bytes, str]:

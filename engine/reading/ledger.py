@@ -1,11 +1,10 @@
 """The account of which rows are data, and why the others are not."""
 
 import numpy as np
-import pyarrow.compute as pc
 
 from ..table import LeftOut
-from .arrays import Mask, differs
-from .cells import BLANKS
+from .arrays import Mask, matches
+from .cells import WRITTEN
 from .grid import Grid
 
 
@@ -37,7 +36,6 @@ def _lines(grid: Grid) -> tuple[int, ...]:
     """Every line of the rows that are not blank."""
     written = np.zeros(len(grid), bool)
     for column in grid.columns:
-        if column.null_count < len(grid):
-            written |= differs(pc.utf8_trim(column, BLANKS), "")
+        written |= matches(column, WRITTEN)
     spans = zip(grid.lines[written].tolist(), grid.last_lines[written].tolist(), strict=True)
     return tuple(line for first, last in spans for line in range(first, last + 1))

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
 from .arrays import Floats, Mask, Texts, differs, filled, groups, matches, only, to_floats, to_numpy
@@ -20,31 +19,9 @@ class Numbers(NamedTuple):
     stray: Mask  # cells in another unit or currency than the rest
 
 
-def read_plain(cells: Texts, decimal: str) -> Floats | None:
-    """The quick way, for a column of nothing but plain numbers."""
-    try:
-        return _to_floats(cells, decimal)
-    except pa.ArrowInvalid:
-        return None
-
-
-def _to_floats(cells: Texts, decimal: str) -> Floats:
-    if decimal == ",":
-        cells = pa.chunked_array(map(_swap_marks, cells.chunks), pa.string())
-    return to_floats(cells)
-
-
-def _swap_marks(chunk: Texts) -> Texts:
-    validity, offsets, text = chunk.buffers()
-    swapped = pa.py_buffer(text.to_pybytes().translate(bytes.maketrans(b",.", b".,")))
-    return pa.Array.from_buffers(
-        pa.string(), len(chunk), [validity, offsets, swapped], offset=chunk.offset
-    )
-
-
 def read_numbers(cells: Texts, decimal: str) -> Numbers:
     plain = matches(cells, rf"-?\d+(?:[{decimal}]\d+)?(?:[eE][-+]?\d+)?|(?i:{INFINITE})")
-    values = _to_floats(only(cells, plain), decimal)
+    values = to_floats(only(cells, plain), decimal)
     dressed = filled(cells) & ~plain
     stray = np.zeros(len(cells), bool)
     if not dressed.any():
@@ -58,7 +35,7 @@ def read_numbers(cells: Texts, decimal: str) -> Numbers:
     digits = only(parts["digits"], valid)
     for grouping in (OTHER_MARK[decimal], " ", "'"):
         digits = pc.replace_substring(digits, grouping, "")
-    sizes = _to_floats(pc.binary_join_element_wise(digits, parts["exponent"], ""), decimal)
+    sizes = to_floats(pc.binary_join_element_wise(digits, parts["exponent"], ""), decimal)
     values[dressed] = np.where(matches(signs, ".*[-(△▲].*"), -sizes, sizes)
 
     notes = []

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 from ..errors import InputError
@@ -9,19 +10,16 @@ from ..limits import MAX_FILE_BYTES
 from ..table import Reading, Table
 from .assembly import assemble
 from .decimal_marks import OTHER_MARK
-from .decoding import ENCODINGS, decode
-from .delimited import Text, split_text
+from .decoding import ENCODINGS, Bytes, decode
+from .delimited import split_text
 from .separators import SEPARATORS
 from .shortcut import read_plain_table
 from .workbook import XLS, ZIP, Workbook
 
 OTHER_FORMATS = {
     rb"%PDF-": "a PDF",
-    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*": "a picture",
-    rb"\x1f\x8b|7z\xbc\xaf|Rar!|BZh\d1AY|\xfd7zXZ": "a compressed archive",
-    rb"(?i)(?:\xef\xbb\xbf)?\s*<(?:!doctype|html|\?xml|table)": "a web page or XML",
-    rb'\s*(?:\[\s*)?\{\s*"': "JSON",
-    rb"\{\\rtf": "rich text",
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
+    rb'(?:\xef\xbb\xbf)?\s*(?:<[!?]|<html|<table|[\[\s]*\{\s*")': "a web page, XML or JSON",
 }
 
 
@@ -29,17 +27,18 @@ def read_table(source: str | Path | bytes, reading: Reading = Reading()) -> Tabl
     """Read a path or a file's bytes. Fields of `reading` that are not None override detection."""
     _check_request(reading)
     data = _load(source)
-    if data.startswith((ZIP, XLS)):
-        return _read_workbook(Workbook(data), replace(reading, encoding=None))
+    _check_format(data)
+    if data[:4] in (ZIP, XLS):
+        return _read_workbook(Workbook(data[:]), replace(reading, encoding=None))
     if reading.sheet is not None:
         raise InputError(f"There is no sheet “{reading.sheet}”: the file is not a workbook.")
     data, encoding = decode(data, reading.encoding)
-    text, reading = Text.of(data), replace(reading, encoding=encoding)
-    del data  # each stage frees the copy before it
-    if table := read_plain_table(text, reading):
+    reading = replace(reading, encoding=encoding)
+    if table := read_plain_table(data, reading):
         return table
-    grid = split_text(text, reading.separator)
-    del text
+    data = data[:]  # each stage frees the copy before it
+    grid = split_text(data, reading.separator)
+    del data
     return assemble(grid, reading)
 
 
@@ -55,22 +54,27 @@ def _check_request(reading: Reading) -> None:
         raise InputError("The header row is a line number from 1, or 0 for none.")
 
 
-def _load(source: str | Path | bytes) -> bytes:
+def _load(source: str | Path | bytes) -> Bytes:
     try:
         size = len(source) if isinstance(source, bytes) else Path(source).stat().st_size
+        if not size:
+            raise InputError("The file is empty.")
         if size > MAX_FILE_BYTES:
             raise InputError(
                 f"The file has {size / 2**20:,.1f} MB; the limit is {MAX_FILE_BYTES // 2**20} MB."
             )
-        data = source if isinstance(source, bytes) else Path(source).read_bytes()
+        if isinstance(source, bytes):
+            return source
+        with Path(source).open("rb") as file:
+            return mmap(file.fileno(), 0, access=ACCESS_READ)
     except OSError as error:
         raise InputError(f"The file cannot be opened: {error.strerror}.") from None
-    if not data or data.isspace():
-        raise InputError("The file is empty.")
+
+
+def _check_format(data: Bytes) -> None:
     for signature, name in OTHER_FORMATS.items():
-        if re.match(signature, data[:200], re.DOTALL):
+        if re.match(signature, data[:200], re.IGNORECASE):
             raise InputError(f"The file is {name}, not a table. Save the data as CSV or .xlsx.")
-    return data
 
 
 def _read_workbook(book: Workbook, reading: Reading) -> Table:

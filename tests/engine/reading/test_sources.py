@@ -38,6 +38,12 @@ def zipped(members):
     [
         (["x", "y €"], "utf_8", "utf_8"),
         (["Δx", "λ"], "utf_8", "utf_8"),
+        (["€", "ŷ"], "utf_8", "utf_8"),
+        (["°C", "âge"], "utf_8", "utf_8"),
+        (["月份", "地区"], "gbk", "gb18030"),
+        (["编号", "体重"], "gbk", "gb18030"),
+        (["廣告費", "時間"], "big5", "cp950"),
+        (["Temp(°C)", "Höhe"], "cp1252", "cp1252"),
         (["面积", "价格"], "utf_8_sig", "utf_8"),
         (["面积", "价格"], "utf_16", "utf_16"),
         (["année", "coût"], "cp1252", "cp1252"),
@@ -46,10 +52,18 @@ def zipped(members):
         (["勉強時間", "テストの点数"], "shift_jis", "cp932"),
     ],
 )
-def test_encodings(names, codec, reported):
-    table = read_table(f"{','.join(names)}\n1,2\n3,5\n".encode(codec))
+@pytest.mark.parametrize("pairs", [1, 10_000])
+def test_encodings(names, codec, reported, pairs):
+    table = read_table((",".join(names) + "\n1,2\n3,5" * pairs).encode(codec))
     assert list(table.frame) == names
     assert table.reading.encoding == reported
+
+
+@pytest.mark.parametrize("codec", ["utf_8", "gbk", "utf_16_le", "utf_16_be"])
+@pytest.mark.parametrize("plain_rows", [0, 1, 20_000])
+def test_labels_are_decoded_wherever_they_start(codec, plain_rows):
+    text = "\ufeff" * ("16" in codec) + "n,x\n" + "a,1\n" * plain_rows + "上海市,2\n" * 9000
+    assert read_table(text.encode(codec)).frame["n"].iloc[-1] == "上海市"
 
 
 def test_a_path_reads_like_its_bytes(tmp_path):
@@ -121,6 +135,7 @@ def test_the_widest_table_is_read():
 
 REFUSALS = {
     "empty": (b"", "empty"),
+    "spaces": (b" \r\n\n", "empty"),
     "blank": (b"\xef\xbb\xbf,,\n,,\n", "empty"),
     "header only": (b"x,y\n", "no rows"),
     "text only": (b"a,b\nc,d\ne,f", "no numeric column"),
