@@ -25,7 +25,7 @@ NUMBER = (
     rf"(?P<digits>{DIGITS['.']}|{DIGITS[',']})(?P<exponent>(?:[eE][-+]?\d+)?)"
     rf"(?P<after>\)? ?{CURRENCY}?)"
     r"(?P<unit>(?:[^-+\d\s.,;:|()*†\[][^-+\d\s,;:|()*†\[]{0,7}[23]?)?)"
-    r"(?P<end>[-)]?) ?(?:[*†]+|\[\w+\])?"
+    r"(?P<end>[-)]?) ?(?:[*†]+|\[\w+\]|\([a-z]{1,4}\.?\))?"
 )
 # Typographic and full-width forms. Superscripts stay as they are: 10² is not 102.
 LOOKALIKES = {"[−–]": "-", "[\u00a0\u2009\u202f]": " ", "’": "'"}

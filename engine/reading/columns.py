@@ -56,7 +56,7 @@ class ColumnReader:
         cells = only(cells, differs(cells, ""))
         if cells.null_count == len(cells):
             return None
-        present = only(cells, ~matches(cells, f"(?i:{MISSING})"))
+        present = only(cells, ~matches(cells, f"(?i:{MISSING}|x)"))  # x: withheld
         with suppress(pa.ArrowInvalid):
             return self._checked(cells, Column(to_floats(present, self.likely_mark)), [])
 

@@ -15,9 +15,10 @@ LOOKAHEAD = 20  # rows of export details that may look like data
 
 _year = re.compile(r"(?:1[89]|20)\d\d|2100")
 _unit = re.compile(
-    r"[(\[（].*[)\]）]|.*[%°℃$€£¥/²³元].*|[kmcµμnMG]?(?:m[23]?|g|s|l|L|N|Pa|Wh?|V|A|J|Hz)"
-    r"|(?i:h|t|k|min|sec|kg|lbs?|ft|in|sq ?ft|mph|rpm|pp[mb]|deg ?[cf]?|usd|eur|gbp|units?|count"
-    r"|number|percent|years?|days?|hours?|thousands?|millions?|persons?|text|-+)|[千万萬]?[人円吨]"
+    r"[(\[（].*[)\]）]|in .{1,5}|[^(（]{0,5}[%°℃$€£¥/²³元][^(（]{0,5}|-+"
+    r"|[千万萬厘公]?[人円吨米克斤岁秒]|[kmcµμnMG]?(?:m[23]?|g|s|l|L|N|Pa|Wh?|V|A|J|Hz)"
+    r"|(?i:h|t|k|min|sec|kg|lbs?|ft|in|sq ?ft|mph|rpm|pp[mb]|deg ?[cf]?|usd|eur|gbp|percent|text"
+    r"|(?:unit|count|number|year|day|hour|second|meter|metre|dollar|thousand|million|person)s?)"
 )
 
 
@@ -45,7 +46,7 @@ def find_top(grid: Grid, shape: Shape, header_row: int | None) -> Top:
             break
     if header is None:
         return Top(None, None, next((r.line for r in rows if r.fits and not r.is_comment), 1))
-    return _top_at(rows, rows.index(header))
+    return _top_at(rows, rows.index(header), shape)
 
 
 def _chosen_top(grid: Grid, shape: Shape, line: int) -> Top:
@@ -57,7 +58,7 @@ def _chosen_top(grid: Grid, shape: Shape, line: int) -> Top:
     lines = [row.line for row in rows]
     if line not in lines:
         raise InputError(f"Line {line:,} holds no names. Choose another header row.")
-    return _top_at(rows, lines.index(line))
+    return _top_at(rows, lines.index(line), shape)
 
 
 def _head(grid: Grid, shape: Shape, start: int) -> list[Row]:
@@ -74,30 +75,50 @@ def _first_data(rows: list[Row], start: int) -> int:
     return next((at for at in range(start, len(rows)) if rows[at].is_data), len(rows))
 
 
-def _top_at(rows: list[Row], at: int) -> Top:
+def _top_at(rows: list[Row], at: int, shape: Shape) -> Top:
     header = rows[at]
     first_line = header.line + 1
     for row in rows[at + 1 :]:
-        if row.fits or row.misfits > row.words or not row.words:
+        is_note = row.words >= max(1, row.misfits) and not row.fits
+        if not (is_note or _numbers_the_columns(row, shape)):
             break
         first_line = row.line + 1
     return Top(header, rows[at - 1] if at and not header.after_gap else None, first_line)
 
 
+def _numbers_the_columns(row: Row, shape: Shape) -> bool:
+    """Official tables do: (1), (2), (3), or plain numbers that stand over the labels too."""
+    count = len(row.filled)
+    if count > 2 and 0 not in shape.kinds and row.cells == [str(n + 1) for n in range(count)]:
+        return True
+    cells = [row.cells[at] for at in shape.kinds]
+    return len(cells) > 1 and any(
+        cells == [f"({first + n})" for n in range(len(cells))] for first in (1, 2)
+    )
+
+
 def _best_names(rows: list[Row], shape: Shape) -> Row | None:
-    """The row with the most different names. Of equals, the lowest that is not units or data."""
+    """The row with the most different names, that is not units or data."""
 
     def merit(row: Row) -> tuple[int, ...]:
         are_units = 2 * sum(bool(_unit.fullmatch(cell)) for cell in row.filled) > len(row.filled)
         count = len(set(row.cells[: shape.width]) - {""})
-        if not are_units:  # names may repeat under a row of groups
-            count = max(count, _named_columns(row, shape))
+        if not are_units:
+            count = max(count, _named_columns(row, shape))  # names repeat under a row of groups
         is_prose = any(row.cells[shape.width :])
         values = row.fits + row.misfits
-        return not row.is_comment, count, not is_prose, -values, not are_units, row.line
+        return not row.is_comment, count, not is_prose, -values, not are_units
 
     near = [row for row in rows if not row.is_comment or row in rows[-2:]]
-    return max((row for row in near if _could_name(row, shape)), key=merit, default=None)
+    candidates = [row for row in reversed(near) if _could_name(row, shape)]
+    best = max(candidates, key=merit, default=None)
+    # Of two full rows the upper has the names, unless a title could split into as many cells.
+    if best and shape.width > 2 and not shape.spaced:
+        for row in candidates:
+            is_full = all(row.cells[1 : shape.width])
+            if is_full and row.line == best.line - 1 and merit(row) == merit(best):
+                best = row
+    return best
 
 
 def _named_columns(row: Row, shape: Shape) -> int:
@@ -116,7 +137,8 @@ def _could_name(row: Row, shape: Shape) -> bool:
 def _is_numbered_header(row: Row, earlier: list[Row], header: Row | None, shape: Shape) -> bool:
     """Whether a row that looks like data is a header with numbers for names."""
     named = len({header.cells[position] for position in shape.kinds} - {""}) if header else 0
-    if not (row.is_data and row.fits > named and _is_widest(row, earlier, shape)):
+    lacks_label = not (earlier or row.cells[0] or 0 in shape.kinds)
+    if not (row.is_data and (row.fits > named or lacks_label) and _is_widest(row, earlier, shape)):
         return False
     first_column = shape.samples[0]
     starts_with_name = (

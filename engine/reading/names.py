@@ -25,11 +25,13 @@ def _tidy(cell: str) -> str:
 
 
 def _with_groups(names: list[str], above: list[str]) -> list[str]:
-    """The row above fills in missing names and tells repeated ones apart."""
+    """The row above completes names that are missing, repeated or only a bracket."""
     counts = Counter(names)
     groups = accumulate(above, _carry_on)
     return [
-        f"{group} {name}".strip() if name and counts[name] > 1 else name or over
+        f"{group} {name}".strip()
+        if name and (counts[name] > 1 or name[0] in "(（")
+        else name or over
         for name, over, group in zip(names, above, groups, strict=True)
     ]
 

@@ -10,7 +10,7 @@ from .cells import DIGITS, FULL_WIDTH, INFINITE, LOOKALIKES, NUMBER
 from .decimal_marks import OTHER_MARK
 
 _PAIRED_BRACKETS = r"[^()]*|[^()]*\([^()]*\)[^()]*"
-_FLAG = "[bdepru]{1,3}"  # as statistics offices mark a break, an estimate and so on
+_FLAG = "[bdepru]{1,3}|[EP]"  # as statistics offices mark a break, an estimate and so on
 
 
 class Numbers(NamedTuple):

@@ -8,15 +8,18 @@ from .arrays import Floats, Mask, Texts, filled, matches
 
 TOTALS = "total or other summary"
 
+_GAP = "[ \u3000]*"  # short labels are spread to the width of the others
 TOTAL = (
     r"(?:grand |overall )?totals?(?: général| general| geral)?|totale|totaal|totalt|sum|summe|suma"
     r"|gesamt(?:summe|ergebnis)?|insgesamt|zusammen|итого|всего|mean|average|avg\.?|median"
-    r"|mittelwert|durchschnitt|moyenne|promedio|[合总總]\s*[计計]|[总總][数數和]|総[計数]|計|平均[值値]?"
+    r"|mittelwert|durchschnitt|moyenne|promedio"
+    f"|[合总總総]{_GAP}[计計数數和]|計|平均[值値]?"
 )
-SUBTOTAL = r"sub[- ]?totals?|zwischensumme|sous-total|小\s*[计計]"
+SUBTOTAL = f"sub[- ]?totals?|zwischensumme|sous-total|小{_GAP}[计計]"
 STATISTIC = r"min(?:imum)?|max(?:imum)?|count|sd|std\.?(?: ?dev\.?)?|stdev|variance|最[大小][值値]"
 _MENTIONS_TOTAL = (
-    r"(?is:.*(?:total|summe|gesamt|[合总總小]\s*[计計]|総[計数]|全[国國]|汇总).*|world|all)"
+    "(?is:world|all|.*(?:total|summe|gesamt|average|平均|汇总"
+    f"|[合总總総小]{_GAP}[计計数]|全{_GAP}[国國]).*)"
 )
 
 
@@ -46,8 +49,9 @@ def _sums_the_rest(columns: list[Floats], row: int, rest: Mask, hinted: bool) ->
     tolerance = 0.002 if hinted else 1e-9  # published figures are rounded
     present = [column for column in columns if not np.isnan(column[row])]
     others = np.flatnonzero(~rest)
+    divisors = np.array([1, max(1, int(rest.sum()))] if hinted else [1])  # a sum, or a mean
     agreeing = sum(
-        bool(_equal(column[row], _sum(column) - _sum(column[others]), tolerance))
+        bool(_equal(column[row], (_sum(column) - _sum(column[others])) / divisors, tolerance).any())
         and int(np.count_nonzero(np.abs(column[rest]) > 0)) > 1  # one value may just be repeated
         for column in present
     )
@@ -71,5 +75,5 @@ def _subtotals(columns: list[Floats], hinted: Mask) -> Mask:
     return found & (2 * found.sum() >= hinted.sum())
 
 
-def _equal(values: Floats, sums: Floats | np.float64, tolerance: float) -> Mask:
+def _equal(values: Floats, sums: Floats, tolerance: float) -> Mask:
     return np.abs(values - sums) < tolerance * np.abs(sums)

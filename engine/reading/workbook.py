@@ -1,5 +1,6 @@
 """A workbook's sheets → grids."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from io import BytesIO
@@ -15,6 +16,9 @@ from .decimal_marks import AMBIGUOUS
 from .grid import MARGIN, Grid, check_size
 
 ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+MAX_SPARSE_CELLS = 20_000_000
+
+_written_cell = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)><[^/]')
 
 
 class Workbook:
@@ -82,4 +86,20 @@ def _check_archive(archive: ZipFile) -> None:
         raise InputError(
             f"The workbook unpacks to {size / 2**20:,.0f} MB; "
             f"the limit is {MAX_UNPACKED_BYTES // 2**20:,} MB."
+        )
+    for member in archive.infolist():
+        if member.filename.startswith("xl/worksheets/") and member.file_size < MAX_SPARSE_CELLS:
+            _check_span(archive.read(member))
+
+
+def _check_span(sheet: bytes) -> None:
+    """Calamine spends 32 bytes on each empty cell up to the farthest, and has no option not to."""
+    cells = _written_cell.findall(sheet)
+    row = max((int(number) for _, number in cells), default=0)
+    letters = max({name for name, _ in cells}, key=lambda name: (len(name), name), default=b"")
+    column = sum((code - ord("A") + 1) * 26**at for at, code in enumerate(reversed(letters)))
+    if row * column > MAX_SPARSE_CELLS:
+        raise InputError(
+            f"A sheet is mostly empty but reaches row {row:,} and column {letters.decode()}; the "
+            f"limit is {MAX_SPARSE_CELLS:,} cells. Delete the stray cells far from the table."
         )

@@ -204,9 +204,14 @@ def test_a_workbook_is_refused_before_it_is_unpacked(monkeypatch):
         read_table(xlsx(Data=[[1, 2]]))
 
 
-def test_a_stray_cell_in_the_far_corner_does_not_exhaust_memory():
+@pytest.mark.parametrize(("corner", "column"), [("CB1048576", "CB"), ("XFD2000", "XFD")])
+def test_a_stray_cell_far_away_is_refused_but_mere_formatting_is_not(corner, column):
     book = openpyxl.Workbook()
-    book.active["A1"] = book.active["XFD1048576"] = 1
-    book.save(saved := BytesIO())
-    with pytest.raises(InputError, match="limit"):
-        read_table(saved.getvalue())
+    book.active["A1"] = 1
+    book.active[corner].number_format = "0.00"
+    book.save(formatted := BytesIO())
+    assert read_table(formatted.getvalue()).frame.shape == (1, 1)
+    book.active[corner] = 1
+    book.save(stray := BytesIO())
+    with pytest.raises(InputError, match=f"column {column};"):
+        read_table(stray.getvalue())
