@@ -1,7 +1,6 @@
 """What one cell's text looks like. The patterns suit both `re` and Arrow's RE2."""
 
 import re
-import unicodedata
 from enum import Enum, auto
 
 BLANKS = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\x1a"
@@ -28,8 +27,9 @@ NUMBER = (
     r"(?P<end>[-)]?) ?(?:[*†]+|\[\w+\]|\([a-z]{1,4}\.?\))?"
 )
 # Typographic and full-width forms. Superscripts stay as they are: 10² is not 102.
-LOOKALIKES = {"[−–]": "-", "[\u00a0\u2009\u202f]": " ", "’": "'"}
-FULL_WIDTH = "[！-～]"
+LOOKALIKES = str.maketrans("−–\u00a0\u2009\u202f’", "--   '") | {
+    ord("！") + at: ord("!") + at for at in range(94)
+}
 
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]{0,6}\.?"
 DATE = (
@@ -37,8 +37,8 @@ DATE = (
     r"\d{4}[-/.年] ?\d\d?[-/.月] ?\d\d?日?|\d{4}[-/年M]\d\d?月?|\d{4}[- ]?Q[1-4]"
     r"|\d\d?[-/]\d\d?[-/]\d\d(?:\d\d)?|\d\d?\.\d\d?\.\d{4}|\d\d\.\d\d\.\d\d|\d\d?/\d{4}"
     rf"|\d\d?[- /]{MONTH}[- /]\d\d(?:\d\d)?|{MONTH}[- ](?:\d\d?,?[- ])?\d{{4}}|\d{{4}}[- ]{MONTH})"
-    r"(?:(?:T|,? +)(?P<hour>[0-2]?\d):(?P<minute>[0-5]\d)(?::(?P<second>[0-6]\d(?:\.\d+)?))?"
-    r" ?(?P<half>[AaPp][Mm])? ?(?:Z|UTC|(?P<east>[-+])(?P<hours>\d\d):?(?P<minutes>\d\d)?)?)?"
+    r"(?:(?:T|,? +)(?P<time>[0-2]?\d:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?"
+    r" ?(?:[AaPp][Mm])? ?(?:Z|UTC|[-+]\d\d:?(?:\d\d)?)?))?"
 )
 
 
@@ -58,14 +58,7 @@ _date = re.compile(DATE)
 
 
 def match_number(cell: str) -> re.Match[str] | None:
-    if len(cell) > LONGEST_VALUE:
-        return None
-    if not cell.isascii():
-        for lookalike, plain in LOOKALIKES.items():
-            cell = re.sub(lookalike, plain, cell)
-        if re.search(FULL_WIDTH, cell):
-            cell = unicodedata.normalize("NFKC", cell)
-    return _number.fullmatch(cell)
+    return _number.fullmatch(cell.translate(LOOKALIKES)) if len(cell) <= LONGEST_VALUE else None
 
 
 def kind_of(cell: str) -> Kind:

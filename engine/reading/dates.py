@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from .arrays import Floats, Texts, differs, groups, matches, only, to_floats, to_numpy
+from .arrays import Floats, Texts, groups, matches, to_numpy
 from .cells import DATE
 
 # Rewrites that leave numbers and three-letter months with dashes between them.
@@ -52,7 +52,7 @@ def read_dates(cells: Texts, day_first: bool | None) -> Dates:
             )
         days[ordered] = readings[day_first]
 
-    values = days[to_numpy(pc.index_in(parts["date"], written))] + _time_of_day(parts)
+    values = days[to_numpy(pc.index_in(parts["date"], written))] + _time_of_day(parts["time"])
     if np.isnan(values).all():
         return Dates(values, [], None, False)
     first = np.nanmin(values)
@@ -90,16 +90,10 @@ def _parse(texts: Texts, formats: tuple[str, ...]) -> Floats:
     return days
 
 
-def _time_of_day(parts: dict[str, Texts]) -> Floats:
+def _time_of_day(times: Texts) -> Floats:
     """In days, and in UTC where an offset is given."""
-
-    def number(name: str) -> Floats:
-        return np.nan_to_num(to_floats(only(parts[name], differs(parts[name], ""))))
-
-    hour = number("hour")
-    afternoon = matches(parts["half"], "[Pp].")
-    hour = np.where(matches(parts["half"], ".+"), hour % 12 + 12 * afternoon, hour)
-    offset = np.where(matches(parts["east"], "-"), -1, 1) * (
-        number("hours") + number("minutes") / 60
-    )
-    return (hour - offset + number("minute") / 60 + number("second") / 3600) / 24
+    codes, written = pd.factorize(to_numpy(times.fill_null("")))
+    stamps = [f"1970-01-01 {time}".replace(" 24:", " 00:") for time in written]
+    moments = pd.to_datetime(stamps, format="mixed", utc=True, errors="coerce")
+    days = (moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
+    return np.asarray(days)[codes] + matches(times, "24:.*")  # the end of a day, in hourly logs

@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from .arrays import Floats, Mask, Texts, differs, filled, groups, matches, only, to_floats, to_numpy
-from .cells import DIGITS, FULL_WIDTH, INFINITE, LOOKALIKES, NUMBER
+from .cells import DIGITS, INFINITE, LOOKALIKES, NUMBER
 from .decimal_marks import OTHER_MARK
 
 _PAIRED_BRACKETS = r"[^()]*|[^()]*\([^()]*\)[^()]*"
@@ -80,7 +81,4 @@ def _commonest(texts: Texts) -> tuple[str | None, Mask]:
 def _without_lookalikes(cells: Texts) -> Texts:
     if pc.all(pc.string_is_ascii(cells)).as_py():
         return cells
-    for lookalike, plain in LOOKALIKES.items():
-        cells = pc.replace_substring_regex(cells, lookalike, plain)
-    wide = pc.match_substring_regex(cells, FULL_WIDTH)
-    return pc.if_else(wide, pc.utf8_normalize(cells, "NFKC"), cells)
+    return pa.array([cell.translate(LOOKALIKES) for cell in cells.to_pylist()])
