@@ -18,6 +18,7 @@ from .workbook import XLS, ZIP, Workbook
 
 OTHER_FORMATS = {
     rb"%PDF-": "a PDF",
+    rb"\{\\rtf": "rich text",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": "a picture",
     rb'(?:\xef\xbb\xbf)?\s*(?:<[!?]|<html|<table|[\[\s]*\{\s*")': "a web page, XML or JSON",
 }

@@ -142,6 +142,7 @@ REFUSALS = {
     "huge values": (b"x\n1e200\n2e200", "too large"),
     "picture": (b"\x89PNG\r\n\x1a\n1,2", "picture"),
     "pdf": (b"%PDF-1.7\n1 0 obj\n2 0 obj", "PDF"),
+    "rich text": (rb"{\rtf1\ansi x,y\par 1,2\par 3,4}", "rich text"),
     "web page": (b"<!DOCTYPE html>\n1,2", "web page"),
     "noise": (np.random.default_rng(0).bytes(5000), "not text"),
     "archive": (zipped({"data.csv": "1,2"}), "ZIP"),
