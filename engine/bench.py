@@ -19,6 +19,8 @@ from .table import Reading, Table
 
 Value = TypeVar("Value")
 
+QUICK_COST = 20_000_000
+
 READING_SETTINGS = tuple(each.name for each in fields(Reading))
 DESIGN_SETTINGS = ("target", "features", "intercept", "degree", "holdout", "split_seed")
 
@@ -142,6 +144,12 @@ class Bench(NamedTuple):
         if self.experiment.unit == "epochs":
             settings["steps"] *= steps_per_epoch(problem.rows, settings["batch_size"])
         return Plan.of(problem.rows, problem.size, **settings)
+
+    @property
+    def is_quick(self) -> bool:
+        """Its run can be made, and within a blink."""
+        runs = self.has_data and bool(self.experiment.features)
+        return runs and self.plan.steps * self.plan.step_cost <= QUICK_COST
 
     @property
     def diagnosis(self) -> Diagnosis:

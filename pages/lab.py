@@ -32,7 +32,9 @@ SHOW = {
 
 def page() -> None:
     visit = current()
-    slider = sidebar()
+    # A quick run's picture goes out before the controls do; a slow or refused one, after.
+    quick = visit.bench.is_quick
+    slider = None if quick else sidebar()
     diagnosis = visit.bench.diagnosis
 
     with st.container(key="verdict"):
@@ -42,7 +44,7 @@ def page() -> None:
         verdict.headline(diagnosis)
     scene = lab_scene(diagnosis, visit.experiment, visit.cursor, visit.ghost)
     stage(scene, "lab_stage", click=lambda place: _start_at(visit, place))
-    with slider or lectern():
+    with (sidebar() if quick else slider) or lectern():
         rate_slider(diagnosis)
     if not visit.experiment.presenting:
         _views(visit, diagnosis)

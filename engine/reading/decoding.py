@@ -1,16 +1,8 @@
 """Bytes in any supported encoding → UTF-8."""
 
-import re
-from codecs import BOM_UTF8
-from itertools import filterfalse
-from mmap import mmap
-from typing import TypeAlias
-
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
-
-Bytes: TypeAlias = bytes | mmap
 
 # Each is the Windows superset of the encoding that its label names.
 ENCODINGS = {
@@ -21,39 +13,15 @@ ENCODINGS = {
     "cp950": "Big5",
     "cp932": "Shift-JIS",
 }
-BLOCK_BYTES = 2**16
-STEPS, CHUNK_BYTES = 16, 1024
 
 
-def decode(data: Bytes, encoding: str | None) -> tuple[Bytes, str]:
+def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it came in."""
-    if encoding is None:
-        match = from_bytes(
-            _excerpt(data),
-            steps=STEPS,
-            chunk_size=CHUNK_BYTES,
-            threshold=float("inf"),  # a table is not prose: untidiness rules nothing out
-            cp_isolation=["ascii", *ENCODINGS],
-            preemptive_behaviour=False,
-        ).best()
-        if match is None:
-            raise InputError(f"The file is not text in any of {', '.join(ENCODINGS.values())}.")
-        encoding = match.encoding
-    if encoding == "ascii":
-        return data, "utf_8"
-    try:
-        return str(data, encoding).encode().removeprefix(BOM_UTF8), encoding
-    except UnicodeError:
-        label = ENCODINGS[encoding]
-        raise InputError(f"The file is not {label} text. Choose another encoding.") from None
-
-
-def _excerpt(data: Bytes) -> bytes:
-    """The first names and labels, without the digits that drown them. Cuts keep UTF-16's pairs."""
-    blocks = (data[at : at + BLOCK_BYTES] for at in range(0, len(data), BLOCK_BYTES))
-    block = next(filterfalse(bytes.isascii, blocks), b" ")
-    words = re.sub(rb"(?<=[\0-\x7f]{4})(?:[\0-\x7f]{16})+", b"", block)
-    words *= 1 + 256 // len(words)  # the library passes no judgement on a few letters
-    whole_letters: bytes = re.findall(rb"(?s)\A.{256}(?:..)*?(?:.[\0-/]|.?\Z)", words)[0]
-    # Among plain words, valid UTF-8 is tidy enough for the library to take it outright.
-    return whole_letters + b" a" * STEPS * CHUNK_BYTES
+    allowed = [encoding] if encoding else list(ENCODINGS)
+    # A table is not prose, so untidiness rules no encoding out; valid UTF-8 is no accident.
+    matches = from_bytes(data, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
+    match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
+    if match is None:
+        labels = " or ".join(ENCODINGS[name] for name in allowed)
+        raise InputError(f"The file is not text in {labels}.")
+    return str(match).encode(), match.encoding

@@ -10,7 +10,7 @@ from ..limits import MAX_FILE_BYTES
 from ..table import Reading, Table
 from .assembly import assemble
 from .decimal_marks import OTHER_MARK
-from .decoding import ENCODINGS, Bytes, decode
+from .decoding import ENCODINGS, decode
 from .delimited import split_text
 from .separators import SEPARATORS
 from .shortcut import read_plain_table
@@ -33,11 +33,10 @@ def read_table(source: str | Path | bytes, reading: Reading = Reading()) -> Tabl
         return _read_workbook(Workbook(data[:]), replace(reading, encoding=None))
     if reading.sheet is not None:
         raise InputError(f"There is no sheet “{reading.sheet}”: the file is not a workbook.")
-    data, encoding = decode(data, reading.encoding)
-    reading = replace(reading, encoding=encoding)
     if table := read_plain_table(data, reading):
         return table
-    data = data[:]  # each stage frees the copy before it
+    data, encoding = decode(data[:], reading.encoding)  # each stage frees the copy before it
+    reading = replace(reading, encoding=encoding)
     grid = split_text(data, reading.separator)
     del data
     return assemble(grid, reading)
@@ -55,7 +54,7 @@ def _check_request(reading: Reading) -> None:
         raise InputError("The header row is a line number from 1, or 0 for none.")
 
 
-def _load(source: str | Path | bytes) -> Bytes:
+def _load(source: str | Path | bytes) -> bytes | mmap:
     try:
         size = len(source) if isinstance(source, bytes) else Path(source).stat().st_size
         if not size:
@@ -72,7 +71,7 @@ def _load(source: str | Path | bytes) -> Bytes:
         raise InputError(f"The file cannot be opened: {error.strerror}.") from None
 
 
-def _check_format(data: Bytes) -> None:
+def _check_format(data: bytes | mmap) -> None:
     for signature, name in OTHER_FORMATS.items():
         if re.match(signature, data[:200], re.IGNORECASE):
             raise InputError(f"The file is {name}, not a table. Save the data as CSV or .xlsx.")

@@ -1,6 +1,7 @@
 """Long files of nothing but plain numbers, parsed straight to floats."""
 
 from dataclasses import replace
+from mmap import mmap
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from ..limits import MAX_MAGNITUDE, MAX_ROWS
 from ..table import Reading, Table
 from .arrays import magnitude, to_numpy
 from .assembly import assemble
-from .decoding import Bytes
+from .decoding import decode
 from .delimited import split_text
 from .grid import check_size
 from .totals import find_sums
@@ -21,7 +22,7 @@ LONG_BYTES = 2**17
 END_LINES = 200
 
 
-def read_plain_table(text: Bytes, request: Reading) -> Table | None:
+def read_plain_table(text: bytes | mmap, request: Reading) -> Table | None:
     """The table that `assemble` would give, or None as soon as anything needs a closer look.
 
     The two ends of the file, read the usual way, say how to read all of it.
@@ -33,8 +34,9 @@ def read_plain_table(text: Bytes, request: Reading) -> Table | None:
     if len(text) * len(tail) >= MAX_ROWS * sum(map(len, tail)):  # likely to be refused
         return None
     try:
-        grid = split_text(b"".join(head + tail), request.separator)
-        model = assemble(grid, request)
+        ends, encoding = decode(b"".join(head + tail), request.encoding)
+        grid = split_text(ends, request.separator)
+        model = assemble(grid, replace(request, encoding=encoding))
         first = int(model.frame.index[0])
         unbroken = first + len(model.frame) - 1 == grid.lines[-1] and first <= len(head)
         if model.notes or model.unusable or not unbroken or model.reading.separator == "，":
@@ -59,7 +61,7 @@ def read_plain_table(text: Bytes, request: Reading) -> Table | None:
 def _parse(body: pa.Buffer, names: list[str], reading: Reading) -> pa.Table:
     return csv.read_csv(
         pa.BufferReader(body),
-        csv.ReadOptions(column_names=names),
+        csv.ReadOptions(column_names=names, block_size=2**22),
         csv.ParseOptions(delimiter=reading.separator, ignore_empty_lines=False),
         csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.float64()),

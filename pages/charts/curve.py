@@ -9,8 +9,8 @@ from engine.arrays import Floats
 from engine.settings import CURVE, Experiment
 from engine.words import figure
 
-from ..stage.scene import Figure, Json, Key, Mover, Numbers, Option
-from .style import LARGEST, OPTIMUM, axis, faded, hover, layout, line, near, padded
+from ..stage.scene import Figure, Json, Key, Mark, Numbers, Option
+from .style import LARGEST, OPTIMUM, axis, layout, line, near, padded
 from .timeline import StepAxis
 
 DEPTH = 1e-12  # times the starting MSE; lower errors are rounding, and rest on the axis
@@ -71,15 +71,20 @@ def curve_figure(
     ranged = [curve for curve in curves if curve.sets_range] or curves
     y = ErrorAxis(mode, floor, [curve.excess for curve in ranged])
     data, legend = y.floor_line(x)
-    movers = []
-    for curve in curves:
-        xs, ys = x.place(curve.steps), y.place(curve.excess)
-        if curve.plays:
-            movers.append(Mover("trail", xs, ys, curve.color, curve.width, curve.upto))
-            tip = hover(x.title, curve.steps, "%{y:.6~g}")
-            data.append(line(xs, ys, faded(curve.color, 0.25), **tip))
-        else:
-            data.append(line(xs, ys, curve.color, curve.width))
+    tip = f"{x.title} {{n}}: {{y}}"
+    marks = [
+        Mark(
+            "trail" if curve.plays else "line",
+            x.place(curve.steps),
+            y.place(curve.excess),
+            curve.color,
+            curve.width,
+            curve.upto,
+            tip=tip * curve.plays,
+            numbers=curve.steps if curve.plays else None,
+        )
+        for curve in curves
+    ]
     first = next(curve for curve in curves if curve.plays)
     ends = [figure(floor + excess) for excess in first.excess[[0, -1]]]
     return Figure(
@@ -88,6 +93,6 @@ def curve_figure(
         f"the least possible is {figure(floor)}.",
         data,
         layout(x.settings, y.settings, units),
-        movers,
+        marks,
         [Key(curve.name, curve.color) for curve in curves] + legend,
     )

@@ -8,7 +8,7 @@ from engine.history import History
 from engine.settings import Experiment
 from engine.words import figure
 
-from ..stage.scene import Figure, Key, Mover
+from ..stage.scene import Figure, Key, Mark
 from .curve import Curve, curve_figure
 from .geometry import view_of
 from .lab import path_of
@@ -21,7 +21,6 @@ from .style import (
     RUN,
     axis,
     faded,
-    hover,
     layout,
     line,
     near,
@@ -45,12 +44,9 @@ def weight_figure(diagnosis: Diagnosis, frames: History, j: int, log_steps: bool
         name,
         f"{name} goes from {figure(values[0])} to {figure(values[-1])}; "
         f"its optimum is {figure(optimum)}.",
-        [
-            line(steps.ends, [optimum] * 2, OPTIMUM, 2, "dash"),
-            line(x, y, faded(RUN, 0.25), **hover("Step", frames.steps, "%{y:.6~g}")),
-        ],
+        [line(steps.ends, [optimum] * 2, OPTIMUM, 2, "dash")],
         layout(steps.settings, axis(design.symbols[j], span), units_of(run.problem)),
-        [Mover("trail", x, y, RUN)],
+        [Mark("trail", x, y, RUN, tip="Step {n}: {y}", numbers=frames.steps)],
         [Key(f"Least squares: {figure(optimum)}", OPTIMUM, "dash")],
     )
 

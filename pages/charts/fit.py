@@ -1,11 +1,13 @@
 """The data, with the current fit and the least-squares fit."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from engine import Problem
 from engine.arrays import Floats, may_overflow
 
-from ..stage.scene import Figure, Json, Key, Mover, Numbers
+from ..stage.scene import Figure, Key, Mark, Numbers
 from .style import (
     HELD_OUT,
     NEUTRAL,
@@ -13,10 +15,10 @@ from .style import (
     RUN,
     axis,
     faded,
-    hover,
     layout,
     line,
     markers,
+    narrowed,
     near,
     padded,
     with_gaps,
@@ -47,9 +49,9 @@ def fit_figure(problem: Problem, weights: Floats, residuals: bool) -> Figure:
     return draw(problem, weights, residuals)
 
 
-def _dots(x: Floats, y: Floats, color: str, **more: object) -> Json:
+def _dots(x: Floats, y: Floats, color: str) -> Mark:
     few = len(x) <= 60
-    return markers(x, y, faded(color, 0.9 if few else 0.45), 8 if few else 4) | more
+    return Mark("dots", x, y, faded(color, 0.9 if few else 0.45), 4 if few else 2)
 
 
 def _sampling_note(problem: Problem, shown: int) -> str:
@@ -58,10 +60,15 @@ def _sampling_note(problem: Problem, shown: int) -> str:
     return f"Showing {shown:,} of {problem.rows:,} rows; the fit uses all."
 
 
-def _narrowed(values: Floats, span: tuple[float, float]) -> Floats:
-    """In single precision, which halves the download, wherever that is finer than a pixel."""
-    fine = 1e-30 < span[1] - span[0] < 1e30 and max(map(abs, span)) < 1e3 * (span[1] - span[0])
-    return near(values, span).astype(np.float32 if fine else float)
+def _drawable(values: Floats, span: tuple[float, float]) -> Floats:
+    return narrowed(near(values, span), span)
+
+
+def _lines(y: Floats, span: tuple[float, float]) -> Floats:
+    if y.shape[1] > 2:
+        return _drawable(y, span)
+    # Clipping the two ends of an exploded line would move it, so tilt it back about its zero.
+    return y / np.maximum(abs(y).max(axis=1, keepdims=True) / (1000 * max(map(abs, span))), 1)
 
 
 @may_overflow
@@ -75,25 +82,25 @@ def _line_through_points(problem: Problem, weights: Floats, residuals: bool) -> 
     grid = design.expand([x], x)
 
     lines = design.lines[shown].to_numpy()
-    data = [_dots(rows[:, column], rows[:, -1], NEUTRAL, **hover("Line", lines))]
+    points = _dots(rows[:, column], rows[:, -1], NEUTRAL)
+    marks = [replace(points, tip="Line {n}: {x}, {y}", numbers=lines)]
     legend = [Key("Now", RUN), Key("Least squares", OPTIMUM, "dash")]
     if len(held):
-        data.append(_dots(held[:, column], held[:, -1], HELD_OUT))
+        marks.append(_dots(held[:, column], held[:, -1], HELD_OUT))
         legend.append(Key("Held out", HELD_OUT, "dot"))
     best = near(problem.predict(grid, problem.working_optimum), y_span)
-    data.append(line(x, best, OPTIMUM, 4.5, "dash"))
-    movers = [Mover("line", x, _narrowed(problem.predict(grid, weights), y_span), RUN, 2.2)]
+    marks.append(Mark("line", x, _lines(problem.predict(grid, weights), y_span), RUN, 2.2))
     note = _sampling_note(problem, len(rows))
     if residuals:
         some = rows[spaced(len(rows), RESIDUALS)]
-        movers.insert(0, _residuals(problem, some, some[:, column], weights, y_span))
+        marks.insert(0, _residuals(problem, some, some[:, column], weights, y_span))
         note += f" Residuals of {len(some)} rows." * (len(some) < len(rows))
     return Figure(
         "Data and fit",
         f"{design.target} against {feature}, with the current and the least-squares line.",
-        data,
+        [line(x, best, OPTIMUM, 4.5, "dash")],
         layout(axis(feature, x_span), axis(design.target, y_span), str((x_span, y_span))),
-        movers,
+        marks,
         legend,
         note,
     )
@@ -105,18 +112,20 @@ def _predicted_against_actual(problem: Problem, weights: Floats, residuals: bool
     rows = design.train[plotted_rows(problem)]
     actual, best = rows[:, -1], problem.predict(rows, problem.working_optimum)
     span = padded(np.concatenate([actual, best]), share=0.12)
-    now = _narrowed(problem.predict(rows, weights), span)
-    movers = [Mover("dots", actual, now, faded(RUN, 0.8), 3 if len(rows) <= 60 else 2)]
+    predicted = problem.predict(rows, weights)
+    y_span = padded(np.concatenate([span, predicted[0]]), share=0.04)
+    now = _drawable(predicted, y_span)
+    marks = [Mark("dots", actual, now, faded(RUN, 0.8), 3 if len(rows) <= 60 else 2)]
     if residuals:
         some = rows[spaced(len(rows), RESIDUALS)]
-        movers.insert(0, _residuals(problem, some, some[:, -1], weights, span))
+        marks.insert(0, _residuals(problem, some, some[:, -1], weights, y_span))
     rings = markers(actual, best, OPTIMUM, 10 if len(rows) <= 60 else 6, "circle-open")
     return Figure(
         "Predicted against actual",
         f"Predicted against actual {design.target}, now and at the optimum.",
         [line(span, span, NEUTRAL, 1, "dot"), rings],
-        layout(axis(f"Actual {design.target}", span), axis("Predicted", span), str(span)),
-        movers,
+        layout(axis(f"Actual {design.target}", span), axis("Predicted", y_span), str(span)),
+        marks,
         [Key("Now", RUN, "dot"), Key("Least squares", OPTIMUM, "ring")],
         _sampling_note(problem, len(rows)),
     )
@@ -124,10 +133,10 @@ def _predicted_against_actual(problem: Problem, weights: Floats, residuals: bool
 
 def _residuals(
     problem: Problem, rows: Floats, x: Floats, weights: Floats, span: tuple[float, float]
-) -> Mover:
+) -> Mark:
     ends = np.stack(np.broadcast_arrays(rows[:, -1], problem.predict(rows, weights)), axis=-1)
     xs = with_gaps(np.column_stack([x, x]))
-    return Mover("line", xs, _narrowed(with_gaps(ends), span), faded(RUN, 0.55), 1.2)
+    return Mark("line", xs, _drawable(with_gaps(ends), span), faded(RUN, 0.55), 1.2)
 
 
 def line_nearest(problem: Problem, place: Floats) -> int:

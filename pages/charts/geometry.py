@@ -31,11 +31,18 @@ class View(NamedTuple):
         return (points - self.low) / self.size
 
     @may_overflow
-    def drawable(self, points: Floats) -> Floats:
-        """Far points, brought nearer along the same ray."""
-        middle = (self.low + self.high) / 2
-        distance = abs(self.shares(points) - 0.5).max(axis=-1, keepdims=True)
-        return np.where(distance <= 100, points, middle + (points - middle) * (100 / distance))
+    def drawable(self, path: Floats, leash: float = 100) -> Floats:
+        """Ends with the first step that lands over `leash` views away, shortened if it is huge."""
+        far = ~(abs(self.shares(path) - 0.5).max(axis=-1, keepdims=True) <= leash + 0.5)
+        before = np.concatenate([path[..., :1, :], path[..., :-1, :]], axis=-2)
+        length = abs((path - before) / self.size).max(axis=-1, keepdims=True)
+        path = np.where(far & (length > 1000), before + (path - before) * (1000 / length), path)
+        return np.where(far.cumsum(axis=-2) - far > 0, np.nan, path)
+
+    @property
+    def squared(self) -> "View":
+        middle, half = (self.low + self.high) / 2, self.size.max() / 2
+        return View(middle - half, middle + half)
 
 
 def holding(points: Floats, share: float = 0.1) -> View:
@@ -55,7 +62,13 @@ def view_of(columns: Floats, optimum: Floats, paths: Sequence[tuple[Floats, bool
     for path, diverges in paths:
         close = np.logical_and.accumulate((abs(path - optimum) <= LEASH * size).all(axis=1))
         held.append(path[close] if diverges else path)
-    return holding(np.concatenate(held))
+    return _rounded_out(holding(np.concatenate(held), 0.07))
+
+
+def _rounded_out(view: View) -> View:
+    """So that the axes stand still while a setting changes by a little."""
+    grain = 2 ** np.floor(np.log2(view.size / 16))
+    return View(np.floor(view.low / grain) * grain, np.ceil(view.high / grain) * grain)
 
 
 @may_overflow
@@ -84,11 +97,3 @@ def exit_from(view: View, path: Floats) -> tuple[Floats, Floats] | None:
     moving = heading != 0
     travel = (((heading > 0) - inside)[moving] / heading[moving]).min()
     return view.low + inside * view.size, view.low + (inside + 0.995 * travel * heading) * view.size
-
-
-def emptiest_corner(view: View, points: Floats) -> Floats:
-    """The lower left of the inset, in shares of the view."""
-    corners = np.array([[0.56, 0.09], [0.56, 0.6], [0.17, 0.09], [0.17, 0.6]])
-    between = np.linspace(points[:-1], points[1:], 5).reshape(-1, 2)
-    distances = abs(view.shares(between)[:, None] - (corners + 0.17)).max(axis=2)
-    return corners[distances.min(axis=0).argmax()]

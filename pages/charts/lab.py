@@ -14,6 +14,7 @@ from engine.settings import Experiment
 from ..stage.scene import Figure, Key, Option, Scene, Series, Timeline
 from .curve import Curve, curve_figure, curve_options
 from .fit import fit_figure
+from .inset import crawl_marks
 from .plane import Path, Plane, units_of
 from .style import HELD_OUT, NEUTRAL, RUN, SKY, faded
 from .timeline import StepAxis, frames_of, step_timeline
@@ -89,7 +90,7 @@ def _plane(
     plane = Plane(run.problem, paths, experiment.pair)
     chart = plane.figure()
     if diagnosis.verdict in (Verdict.STALLED, Verdict.SLOW):
-        chart = plane.with_inset(chart)
+        chart = replace(chart, marks=[*chart.marks, *crawl_marks(plane)])
     if experiment.view == "step":
         chart = plane.with_arrows(chart, frames, next_updates(run.plan, frames))
     return replace(

@@ -8,14 +8,15 @@ import numpy as np
 from engine import Problem
 from engine.arrays import Floats, may_overflow
 from engine.history import History
-from engine.words import figure, figures
+from engine.words import figures
 
-from ..stage.scene import Figure, Json, Key, Mover, Numbers, Option
-from .geometry import View, ellipses, emptiest_corner, exit_from, holding, view_of
-from .style import GREEN, NEUTRAL, OPTIMUM, RED, RUN, SKY, axis, faded, hover, layout, line, markers
+from ..stage.scene import Figure, Json, Key, Mark, Numbers, Option
+from .geometry import ellipses, exit_from, holding, view_of
+from .style import GREEN, NEUTRAL, OPTIMUM, RED, SKY, axis, faded, layout, markers, narrowed
 
 CONTOUR = faded(NEUTRAL, 0.45)
-CRAWL = 0.04  # of the view; a run that spends nearly all its steps within this gets an inset
+TINT = faded(SKY, 0.022)
+TIP = "Step {n}: {x}, {y}"
 ROUNDISH = 3  # columns this close in size are drawn to one scale, so that a bowl looks round
 
 
@@ -52,18 +53,15 @@ class Plane:
             half = abs(np.array(self.view.span(0)) - self.center[0]).max()
             self._parabola = self.project(self.optimum + np.linspace(-half, half, 121)[:, None])
             self.view = holding(self._parabola, 0.06)
-        elif self.equal:
-            middle, half = (self.view.low + self.view.high) / 2, self.view.size.max() / 2
-            self.view = View(middle - half, middle + half)
 
     def project(self, weights: Floats) -> Floats:
         if self.problem.size > 1:
             return weights[..., self.pair]
         return np.stack([weights[..., 0], self.problem.mse(weights)], axis=-1)
 
-    def points(self, weights: Floats) -> Floats:
-        """x and y, ready to draw."""
-        return np.moveaxis(self.view.drawable(self.project(weights)), -1, 0)
+    def points(self, weights: Floats, diverges: bool = False) -> Floats:
+        """x and y, ready to draw. A diverging path is not followed once it has left the view."""
+        return np.moveaxis(self.view.drawable(self.project(weights), 0 if diverges else 100), -1, 0)
 
     def titles(self) -> list[str]:
         design = self.problem.design
@@ -73,22 +71,15 @@ class Plane:
 
     def figure(self) -> Figure:
         design, (start, end) = self.problem.design, self.project(self.paths[0].weights[[0, -1]])
-        if self.problem.size == 1:
-            data = [line(self._parabola[:, 0], self._parabola[:, 1], NEUTRAL, 2)]
-        else:
-            # The fills add up, so the lower the loss, the deeper the tint.
-            data = [
-                line(x, y, CONTOUR, 0.8, fill="toself", fillcolor=faded(SKY, 0.03))
-                for x, y in zip(*ellipses(self.columns, self.center, self.view), strict=True)
-            ]
-        movers, arrows = [], []
+        marks, arrows = self._contours(), []
         for path in self.paths:
-            x, y = self.points(path.weights)
+            x, y = self.points(path.weights, path.diverges)
             if path.plays:
-                data.append(line(x, y, faded(path.color, 0.25), **hover("Step", path.steps)))
-                movers.append(Mover("trail", x, y, path.color, 2, path.upto))
+                marks.append(
+                    Mark("trail", x, y, path.color, 2, path.upto, tip=TIP, numbers=path.steps)
+                )
             else:
-                data.append(line(x, y, path.color, 2))
+                marks.append(Mark("line", x, y, path.color))
             if path.diverges and (way_out := exit_from(self.view, self.project(path.weights))):
                 arrows.append(_arrow(*way_out, path.color))
         x_axis, y_axis = (
@@ -101,12 +92,20 @@ class Plane:
             f"Path of {' and '.join(symbols)}",
             f"The path from {figures(start)} to {figures(end)}. "
             f"The optimum is at {figures(self.center)}.",
-            data + landmarks(start, self.center[None]),
+            landmarks(start, self.center[None]),
             layout(x_axis, y_axis, units_of(self.problem), annotations=arrows),
-            movers,
+            marks,
             LANDMARK_KEYS,
             "Contours: the other weights held at their optimum." * (self.problem.size > 2),
         )
+
+    def _contours(self) -> list[Mark]:
+        if self.problem.size == 1:
+            return [Mark("line", self._parabola[:, 0], self._parabola[:, 1], NEUTRAL)]
+        rings = ellipses(self.columns, self.center, self.view.squared if self.equal else self.view)
+        xs, ys = (narrowed(rings[i], self.view.span(i)) for i in (0, 1))
+        # The fills add up, so the lower the loss, the deeper the tint.
+        return [Mark("line", x, y, CONTOUR, 0.8, fill=TINT) for x, y in zip(xs, ys, strict=True)]
 
     def pair_options(self) -> list[Option]:
         design = self.problem.design
@@ -123,47 +122,17 @@ class Plane:
         ]
 
     @may_overflow
-    def with_inset(self, chart: Figure) -> Figure:
-        """Magnify the first path's crawl, if it has one."""
-        path = self.paths[0]
-        points, late = self.project(path.weights), path.steps >= path.steps[-1] / 50
-        extent = np.ptp(points[late], axis=0) / self.view.size
-        far = abs((points[-1] - self.center) / self.view.size).max() > CRAWL
-        if not (far and late.sum() > 1 and 1e-11 < extent.max() < CRAWL):
-            return chart
-        zoomed = holding(points[late], 0.15)
-        corner = emptiest_corner(self.view, np.concatenate([points, self.center[None]]))
-        inset = {
-            f"{name}axis2": axis("", zoomed.span(i), nticks=3, domain=[corner[i], corner[i] + size])
-            | {"anchor": other, "tickfont": {"size": 10}, "fixedrange": True, "showgrid": False}
-            | {"showline": True, "mirror": True, "linecolor": NEUTRAL}
-            for i, (name, other, size) in enumerate([("x", "y2", 0.42), ("y", "x2", 0.3)])
-        }
-        caption = {
-            "text": f"the crawl, ×{figure(0.42 / 1.3 / extent.max(), 2)}",
-            **{"xref": "x2 domain", "yref": "y2 domain", "x": 0.5, "y": 1, "yanchor": "bottom"},
-            "showarrow": False,
-        }
-        x, y = np.where(late, points.T, np.nan)
-        return replace(
-            chart,
-            data=[*chart.data, line(x, y, faded(RUN, 0.25), xaxis="x2", yaxis="y2")],
-            layout=chart.layout | inset | {"annotations": [caption]},
-            movers=[*chart.movers, Mover("trail", x, y, RUN, 2, inset=True)],
-        )
-
-    @may_overflow
     def with_arrows(self, chart: Figure, frames: History, updates: Floats) -> Figure:
         """From the current point: straight downhill, and where the next update goes."""
-        here, movers = self.points(frames.weights).T, list(chart.movers)
+        here, marks = self.points(frames.weights, self.paths[0].diverges).T, list(chart.marks)
         for change, color, width in ((frames.gradients, RED, 2.6), (updates, GREEN, 1.8)):
             heading = np.zeros_like(here)
             heading[:, : len(self.pair)] = -change[:, self.pair]
             heading /= abs(heading / self.view.size).max(axis=1, keepdims=True)
             x, y = np.stack([here, here + heading]).T
-            movers.append(Mover("arrow", x, y, color, width))
+            marks.append(Mark("arrow", x, y, color, width))
         arrow_keys = [Key("−Gradient", RED), Key("Next update", GREEN)]
-        return replace(chart, movers=movers, legend=[*chart.legend, *arrow_keys])
+        return replace(chart, marks=marks, legend=[*chart.legend, *arrow_keys])
 
 
 LANDMARK_KEYS = (Key("Start", NEUTRAL, "ring"), Key("Optimum", OPTIMUM, "star"))

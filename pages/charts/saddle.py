@@ -10,11 +10,11 @@ from engine.arrays import may_overflow
 from engine.settings import Experiment
 from engine.words import figures
 
-from ..stage.scene import Figure, Json, Key, Mover, Scene, Series
+from ..stage.scene import Figure, Json, Key, Mark, Scene, Series
 from .curve import Curve, curve_figure, curve_options
 from .geometry import View, holding
 from .plane import CONTOUR, LANDMARK_KEYS, landmarks
-from .style import GREEN, NEUTRAL, RED, RUN, axis, faded, layout, line, markers, near
+from .style import GREEN, NEUTRAL, RED, RUN, axis, layout, markers, near
 from .timeline import StepAxis, last_reached, step_timeline
 
 VIEW = View(np.array([-1.8, -1.5]), np.array([1.8, 1.5]))
@@ -28,7 +28,7 @@ def _contours() -> Json:
     # One level passes through the saddles, where it crosses itself.
     spacing = float(np.log(1 + saddle.mse(saddle.SADDLES[0]))) / 4
     return {
-        **{"type": "contour", "x": x, "y": y, "z": height.astype(np.float32), "hoverinfo": "skip"},
+        **{"type": "contour", "x": x, "y": y, "z": height.astype(np.float32)},
         "contours": {"coloring": "none", "start": spacing, "end": 14 * spacing, "size": spacing},
         "line": {"color": CONTOUR, "width": 1},
     }
@@ -42,19 +42,18 @@ def saddle_scene(experiment: Experiment, cursor: float | None, concealed: bool =
     start, x = np.array(experiment.saddle_start), np.linspace(-2.2, 2.2, 45)
     view = holding(np.array([*VIEW, 1.1 * start]), 0)
 
-    trails: list[Mover] = []
-    faint, curves, fits = [], [], []
+    trails: list[Mark] = []
+    curves, fits = [], []
     rows: list[list[str | Series]] = [["", "w0", "w1", "MSE"]]
     for name, color, history in zip(
         ("Full batch", "Single rows"), (RUN, GREEN), histories, strict=True
     ):
         upto, mse = last_reached(history.steps, steps), saddle.mse(history.weights)
         now, (w0, w1) = history.weights[upto], view.drawable(history.weights).T
-        faint.append(line(w0, w1, faded(color, 0.25)))
-        trails.insert(0, Mover("trail", w0, w1, color, 2.5, upto))
+        trails.insert(0, Mark("trail", w0, w1, color, 2.5, upto))
         curves.append(Curve(name, color, history.steps, mse, upto=upto))
         fits.append(
-            Mover("line", x, near(saddle.predict(now, x), FIT_SPAN).astype(np.float32), color)
+            Mark("line", x, near(saddle.predict(now, x), FIT_SPAN).astype(np.float32), color)
         )
         rows.append([name, *(Series(column.round(4), 5) for column in (*now.T, mse[upto]))])
 
@@ -68,7 +67,6 @@ def saddle_scene(experiment: Experiment, cursor: float | None, concealed: bool =
         f"and single rows at {figures(histories[1].weights[-1])}.",
         [
             _contours(),
-            *faint,
             *landmarks(start, saddle.MINIMA),
             markers(saddle.SADDLES[:, 0], saddle.SADDLES[:, 1], RED, 17, "x"),
         ],

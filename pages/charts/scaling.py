@@ -10,7 +10,7 @@ from engine.scaling import SCALINGS
 from engine.settings import Experiment
 from engine.words import figure
 
-from ..stage.scene import Figure, Key, Mover, Scene, Series, Timeline
+from ..stage.scene import Figure, Key, Mark, Scene, Series, Timeline
 from .curve import Curve, curve_figure, curve_options
 from .geometry import View, ellipses
 from .lab import path_of, readout, run_id
@@ -71,10 +71,10 @@ def morph(stages: list[tuple[float, Diagnosis]], experiment: Experiment) -> Scen
         landmarks(np.full(2, np.nan), np.zeros((1, 2))),
         layout(axes[0], axes[1] | {"scaleanchor": "x"}),
         [
-            Mover("line", rings_x, rings_y, CONTOUR, 1),
-            Mover("line", x, y, RUN, 2.5),
-            Mover("dots", x[:, :1], y[:, :1], NEUTRAL, 5),
-            Mover("dots", x[:, -1:], y[:, -1:], RUN, 5),
+            Mark("line", rings_x, rings_y, CONTOUR, 1),
+            Mark("line", x, y, RUN, 2.5),
+            Mark("dots", x[:, :1], y[:, :1], NEUTRAL, 5),
+            Mark("dots", x[:, -1:], y[:, -1:], RUN, 5),
         ],
         [
             Key("Start", NEUTRAL, "dot"),
@@ -93,10 +93,7 @@ def morph(stages: list[tuple[float, Diagnosis]], experiment: Experiment) -> Scen
             axis("Percent of the way to standardized", (-4, 104)),
             axis("Steepest ÷ flattest (log)", span, True),
         ),
-        [
-            Mover("line", shares * 100, conditions, CONTOUR, 1.5),
-            Mover("trail", shares * 100, conditions, RUN),
-        ],
+        [Mark("trail", shares * 100, conditions, RUN)],
         pointer="scrub",
     )
     labels = [f"{share:.0%} standardized" for share in shares]

@@ -11,7 +11,7 @@ import numpy as np
 from engine import Verdict
 from engine.arrays import Floats
 
-from ..stage.scene import Json, Numbers
+from ..stage.scene import Json
 
 # After Okabe and Ito's palette for colour-blind readers, in tones that suit light and dark.
 RUN = "#2b83e0"
@@ -72,24 +72,19 @@ def layout(x: Json, y: Json, units: str = "", **more: Any) -> Json:
         "xaxis": x,
         "yaxis": y,
         "margin": {"l": 60, "r": 8, "t": 4, "b": 38},
-        "hovermode": "closest",
+        "hovermode": False,
         "meta": "|".join(same_view),
     } | more
 
 
-def line(x: Any, y: Any, color: str, width: float = 1.5, dash: str = "solid", **more: Any) -> Json:
+def line(x: Any, y: Any, color: str, width: float = 1.5, dash: str = "solid") -> Json:
     style = {"color": color, "width": width, "dash": dash}
-    return {"x": x, "y": y, "mode": "lines", "line": style, "hoverinfo": "skip"} | more
+    return {"x": x, "y": y, "mode": "lines", "line": style}
 
 
-def markers(x: Any, y: Any, color: str, size: float, symbol: str = "circle", **more: Any) -> Json:
+def markers(x: Any, y: Any, color: str, size: float, symbol: str = "circle") -> Json:
     style = {"color": color, "size": size, "symbol": symbol}
-    return {"x": x, "y": y, "mode": "markers", "marker": style, "hoverinfo": "skip"} | more
-
-
-def hover(name: str, values: Numbers, rest: str = "%{x:.5~g}, %{y:.5~g}") -> Json:
-    template = f"{name} %{{customdata:,~f}}<br>{rest}<extra></extra>"
-    return {"customdata": values, "hovertemplate": template, "hoverinfo": "all"}
+    return {"x": x, "y": y, "mode": "markers", "marker": style}
 
 
 def padded(values: Floats, log: bool = False, share: float = 0.07) -> tuple[float, float]:
@@ -107,6 +102,12 @@ def near(values: Floats, span: tuple[float, float]) -> Floats:
     """Values far outside a linear axis, brought to where a canvas can still draw towards them."""
     reach = 1000 * (span[1] - span[0])
     return np.clip(values, span[0] - reach, span[1] + reach)
+
+
+def narrowed(values: Floats, span: tuple[float, float]) -> Floats:
+    """In single precision, which halves the download, wherever that is far finer than a pixel."""
+    fine = 1e-25 < span[1] - span[0] < 1e25 and max(map(abs, span)) < 100 * (span[1] - span[0])
+    return values.astype(np.float32 if fine else float)
 
 
 def with_gaps(rows: Floats) -> Floats:

@@ -10,7 +10,7 @@ from engine.arrays import Floats, may_overflow
 from engine.settings import Experiment
 from engine.words import count, figure
 
-from ..stage.scene import Figure, Json, Key, Mover, Scene, Timeline
+from ..stage.scene import Figure, Json, Key, Mark, Scene, Timeline
 from .curve import ErrorAxis, curve_options
 from .lab import readout
 from .plane import Path, Plane, units_of
@@ -59,11 +59,12 @@ def sweep_scene(
     paths = [Path("", RUN, steps[i], weights[i], diverges=True) for i in range(len(trials))]
     plane = Plane(problem, paths, experiment.pair)
     plane.paths = [replace(paths[0], weights=weights[0, :1], diverges=False, plays=False)]
+    contours = plane.figure()
     path_chart = replace(
-        plane.figure(),
+        contours,
         title="Path at this rate",
         alt="The path of the weights at the chosen rate, over the contours of the loss.",
-        movers=_whole_path(*plane.points(weights)),
+        marks=[*contours.marks, *_whole_path(*plane.points(weights))],
         options=plane.pair_options(),
     )
 
@@ -89,8 +90,8 @@ def _evened(rows: list[Floats]) -> Floats:
     return np.array([row[np.minimum(np.arange(longest), len(row) - 1)] for row in rows])
 
 
-def _whole_path(x: Floats, y: Floats) -> list[Mover]:
-    return [Mover("line", x, y, RUN, 2), Mover("dots", x[:, -1:], y[:, -1:], RUN, 5)]
+def _whole_path(x: Floats, y: Floats) -> list[Mark]:
+    return [Mark("line", x, y, RUN, 2), Mark("dots", x[:, -1:], y[:, -1:], RUN, 5)]
 
 
 def _against_rate(
@@ -124,7 +125,7 @@ def _against_rate(
         f"{title} at each of {len(trials)} rates, of which {converged} converge.",
         data,
         layout(axis("Learning rate (log)", padded(rates, True, 0.03), True), y),
-        [Mover("line", np.column_stack([rates, rates]), np.array(span), faded(RUN, 0.7), 2)],
+        [Mark("line", np.column_stack([rates, rates]), np.array(span), faded(RUN, 0.7), 2)],
         marks if never else legend,
         pointer="scrub",
     )

@@ -37,7 +37,7 @@ def step_timeline(
     if per_epoch > 1:
         epochs = (steps / per_epoch).tolist()
         labels = [
-            f"{label} · epoch {epoch:,.1f}" for label, epoch in zip(labels, epochs, strict=True)
+            f"{label} · epoch {epoch:,.2f}" for label, epoch in zip(labels, epochs, strict=True)
         ]
     return Timeline("Step", steps, paced(steps), labels, cursor, exact)
 

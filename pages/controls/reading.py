@@ -14,6 +14,7 @@ from ..shell.visit import current
 from .widgets import bound
 
 FOUND = "found"
+WIDTH = 175  # two fit a phone
 
 
 def reading_controls(bench: Bench, table: Table | None) -> None:
@@ -24,11 +25,9 @@ def reading_controls(bench: Bench, table: Table | None) -> None:
         lists = {"encoding": ENCODINGS, "separator": SEPARATORS}
     lists |= {"decimal": {".": "Point", ",": "Comma"}}
     lists |= {"day_first": {True: "Day first", False: "Month first"}}
-    *columns, last = st.columns(len(lists) + 1)
-    for column, (name, labels) in zip(columns, lists.items(), strict=True):
-        with column:
+    with st.container(horizontal=True):
+        for name, labels in lists.items():
             _override(name, labels, getattr(bench.experiment, name), getattr(found, name))
-    with last:
         setting, visit = SETTINGS["header_row"], current()
         bound(
             st.text_input,
@@ -38,6 +37,7 @@ def reading_controls(bench: Bench, table: Table | None) -> None:
             setting.label,
             placeholder=f"Auto: {found.header_row or 'none'}" if table else "Auto",
             help=setting.help,
+            width=WIDTH,
         )
 
 
@@ -53,6 +53,7 @@ def _override(name: str, labels: Mapping[Any, str], chosen: Any, found: Any) -> 
         SETTINGS[name].label,
         options=list(options | ({} if chosen is None else {chosen: labels.get(chosen, chosen)})),
         format_func=lambda value: options.get(value, value),
+        width=WIDTH,
     )
 
 

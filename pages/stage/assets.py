@@ -17,7 +17,7 @@ def asset(name: str) -> str:
 
 @cache
 def stage_script() -> str:
-    return asset("figure.js") + asset("stage.js")
+    return asset("marks.js") + asset("figure.js") + asset("stage.js")
 
 
 def plotly_script() -> bytes:

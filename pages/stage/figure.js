@@ -1,4 +1,7 @@
-// One figure: Plotly draws what stands still, and a canvas over it draws what moves.
+// One figure: Plotly's axes and landmarks, between a canvas of still marks and one of moving marks.
+
+const CLEAR = "rgba(0,0,0,0)";
+const TIP_REACH = 14; // pixels
 
 function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -23,55 +26,12 @@ function parseScene(text) {
   return unpack(JSON.parse(text));
 }
 
-// A mover's points in a frame, or `share` of the way to the next one, on Plotly's axes.
-function pointsOf(mover, frame, share, toX = (x) => x, toY = (y) => y) {
-  const between = (from, to) => (share && Number.isFinite(to) ? from + share * (to - from) : from);
-  const along = (values, place) => {
-    if (mover.kind === "trail") {
-      const last = (at) => Math.min(mover.upto?.[at] ?? at, values.length - 1);
-      const drawn = Array.from(values.subarray(0, last(frame) + 1), (value) => place(value));
-      return [...drawn, between(drawn.at(-1), place(values[last(frame + (share > 0))]))];
-    }
-    const row = (at) => (Array.isArray(values) ? values[Math.min(at, values.length - 1)] : values);
-    return Array.from(row(frame), (value, i) => between(place(value), place(row(frame + 1)[i])));
-  };
-  return [along(mover.x, toX), along(mover.y, toY)];
-}
-
-function paint(pen, mover, [xs, ys], scale) {
-  const width = mover.width * scale;
-  const dot = (i, radius) => {
-    pen.moveTo(xs[i] + radius, ys[i]);
-    pen.arc(xs[i], ys[i], radius, 0, 2 * Math.PI);
-  };
-  Object.assign(pen, { strokeStyle: mover.color, fillStyle: mover.color, lineWidth: width });
-  pen.beginPath();
-  if (mover.kind === "dots") {
-    xs.forEach((_, i) => dot(i, width));
-    return pen.fill();
-  }
-  if (mover.kind === "arrow") {
-    // Only its direction has meaning, so every arrow is drawn the same length.
-    const angle = Math.atan2(ys[1] - ys[0], xs[1] - xs[0]);
-    if (xs[0] === xs[1] && ys[0] === ys[1]) return;
-    const from = (x, y, turn, length) => [x + length * Math.cos(angle + turn), y + length * Math.sin(angle + turn)];
-    const tip = from(xs[0], ys[0], 0, 20 * width);
-    [xs, ys] = [0, 1].map((axis) =>
-      [[xs[0], ys[0]], tip, from(...tip, 2.7, 9), tip, from(...tip, -2.7, 9)].map((point) => point[axis]),
-    );
-  }
-  let down = false;
-  xs.forEach((x, i) => {
-    const finite = Number.isFinite(x + ys[i]);
-    if (finite) pen[down ? "lineTo" : "moveTo"](x, ys[i]);
-    down = finite;
-  });
-  pen.stroke();
-  if (mover.kind === "trail") {
-    pen.beginPath();
-    dot(xs.length - 1, width + 3 * scale);
-    pen.fill();
-  }
+function shown(value, digits) {
+  if (typeof value === "string") return value;
+  if (!Number.isFinite(value)) return Number.isNaN(value) ? "–" : value > 0 ? "∞" : "−∞";
+  const size = Math.abs(value);
+  if (size >= 1e7 || (size && size < 1e-4)) return value.toExponential(digits - 1).replace(/\.?0*e\+?/, "e");
+  return size >= 1000 ? Math.round(value).toLocaleString("en-US") : String(+value.toPrecision(digits));
 }
 
 class FigureView {
@@ -82,8 +42,10 @@ class FigureView {
     this.reset.hidden = true;
     this.title = element("h3");
     this.plot = element("div", { className: "dl-plot" });
-    this.canvas = element("canvas");
-    this.picture = element("div", { className: "dl-picture", role: "img" }, this.plot, this.canvas);
+    [this.under, this.over] = [element("canvas"), element("canvas")];
+    this.tip = element("div", { className: "dl-tip", hidden: true });
+    const layers = [this.under, this.plot, this.over, this.tip];
+    this.picture = element("div", { className: "dl-picture", role: "img" }, ...layers);
     this.legend = element("div", { className: "dl-legend" });
     this.note = element("p", { className: "dl-note" });
     this.options = element("div", { className: "dl-options" });
@@ -94,6 +56,7 @@ class FigureView {
     this.node = element("figure", {}, header, this.picture, this.legend, this.options, this.note);
     this.picture.onclick = (event) => this.click(event);
     this.picture.onpointerdown = this.picture.onpointermove = (event) => this.point(event);
+    this.picture.onpointerleave = () => (this.tip.hidden = true);
     this.sizes = new ResizeObserver(() => this.figure && this.draw());
     this.sizes.observe(this.picture);
   }
@@ -141,48 +104,58 @@ class FigureView {
       this.reset.hidden = !this.zoom;
       for (const axis in this.zoom) Object.assign(layout[axis], { range: this.zoom[axis], autorange: false });
       const size = parseFloat(style.fontSize);
-      this.scale = this.stage.scene.large ? 1.5 : 1;
-      for (const side in layout.margin) layout.margin[side] *= this.scale;
+      const scale = this.stage.scene.large ? 1.5 : 1;
+      this.pens = { scale, ground, ink: style.color, font: `${0.92 * size}px ${style.fontFamily}` };
+      for (const side in layout.margin) layout.margin[side] *= scale;
       for (const { line, marker } of data) {
-        if (line?.width) line.width *= this.scale;
-        if (marker?.size) marker.size *= this.scale;
+        if (line?.width) line.width *= scale;
+        if (marker?.size) marker.size *= scale;
       }
       const still = this.figure.pointer === "scrub" || matchMedia("(pointer: coarse)").matches;
-      Object.assign(layout, { width, height, paper_bgcolor: ground, plot_bgcolor: ground, showlegend: false });
+      Object.assign(layout, { width, height, paper_bgcolor: CLEAR, plot_bgcolor: CLEAR, showlegend: false });
       Object.assign(layout, { font: { color: style.color, size, family: style.fontFamily } });
       if (!layout.scene) layout.dragmode = still ? false : "zoom";
       const config = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
       await Plotly.react(this.plot, data, layout, config);
       this.plot.removeAllListeners("plotly_relayout");
       this.plot.on("plotly_relayout", (change) => this.zoomed(change));
-      this.canvas.width = width * devicePixelRatio;
-      this.canvas.height = height * devicePixelRatio;
+      for (const canvas of [this.under, this.over]) {
+        Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
+      }
     }
+    const whole = (mark) => ({ ...mark, kind: "line", opacity: FAINT });
+    const still = (mark) => (mark.kind === "trail" ? [whole(mark)] : moves(mark) ? [] : [mark]);
+    this.paint(this.under, this.figure.marks.flatMap(still));
     this.move();
   }
 
-  axes(inset) {
-    const layout = this.plot._fullLayout ?? {};
-    return inset ? [layout.xaxis2, layout.yaxis2] : [layout.xaxis, layout.yaxis];
+  move() {
+    this.paint(this.over, this.figure.marks.filter(moves));
   }
 
-  move() {
-    const pen = this.canvas.getContext("2d");
+  get axes() {
+    const { xaxis, yaxis } = this.plot._fullLayout ?? {};
+    return xaxis && !this.plot.layout.scene ? [xaxis, yaxis] : [];
+  }
+
+  pixelsOf(mark, frame, share) {
+    // Plotly's own conversion rounds to a hundredth of a pixel, which would bend short arrows.
+    const place = (axis) => (value) => axis._offset + axis._b + axis._m * axis.c2l(value);
+    return pointsOf(mark, frame, share, ...this.axes.map(place));
+  }
+
+  paint(canvas, marks) {
+    const [x, y] = this.axes;
+    const pen = canvas.getContext("2d");
     pen.reset();
+    if (!x) return;
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.lineJoin = pen.lineCap = "round";
-    for (const mover of this.figure.movers) {
-      const [x, y] = this.axes(mover.inset);
-      if (!x) continue;
-      pen.save();
-      pen.translate(x._offset, y._offset);
-      pen.beginPath();
-      pen.rect(0, 0, x._length, y._length);
-      pen.clip();
-      // Plotly's own conversion rounds to a hundredth of a pixel, which would bend short arrows.
-      const place = (axis) => (value) => axis._b + axis._m * axis.c2l(value);
-      paint(pen, mover, pointsOf(mover, this.stage.frame, this.stage.share, place(x), place(y)), this.scale);
-      pen.restore();
+    pen.rect(x._offset, y._offset, x._length, y._length);
+    pen.clip();
+    for (const mark of marks) {
+      pen.globalAlpha = mark.opacity ?? 1;
+      paint(pen, mark, this.pixelsOf(mark, this.stage.frame, this.stage.share), this.pens);
     }
   }
 
@@ -196,45 +169,58 @@ class FigureView {
     this.draw();
   }
 
-  placeOf(event) {
+  // Under the pointer: its pixels, and its values if it is within the axes.
+  locate(event) {
     const box = this.picture.getBoundingClientRect();
     const pixels = [event.clientX - box.left, event.clientY - box.top];
-    const inside = (axis, i) => axis && pixels[i] >= axis._offset && pixels[i] <= axis._offset + axis._length;
-    if (!this.axes().every(inside) || this.axes(true).every(inside)) return null;
-    return this.axes().map((axis, i) => axis.p2c(pixels[i] - axis._offset));
+    const inside = (axis, i) => pixels[i] >= axis._offset && pixels[i] <= axis._offset + axis._length;
+    const values = this.axes.map((axis, i) => axis.p2c(pixels[i] - axis._offset));
+    return [pixels, values.length && this.axes.every(inside) ? values : null];
   }
 
   click(event) {
-    const place = this.figure.pointer === "click" && this.placeOf(event);
-    if (place) this.stage.send?.({ type: "click", value: place });
+    const [, place] = this.locate(event);
+    if (place && this.figure.pointer === "click") this.stage.send?.({ type: "click", value: place });
   }
 
   point(event) {
-    const place = this.figure.pointer === "scrub" && event.buttons === 1 && this.placeOf(event);
-    if (!place) return;
-    this.picture.setPointerCapture(event.pointerId); // or Plotly's drag cover takes the moves
-    this.stage.jump(place[0]);
+    const [pixels, place] = this.locate(event);
+    this.tip.hidden = true;
+    if (place && !event.buttons) this.showTip(pixels);
+    if (place && event.buttons === 1 && this.figure.pointer === "scrub") {
+      this.picture.setPointerCapture(event.pointerId); // or Plotly's drag cover takes the moves
+      this.stage.jump(place[0]);
+    }
+  }
+
+  showTip([left, top]) {
+    let nearest = TIP_REACH;
+    for (const mark of this.figure.marks.filter((each) => each.tip)) {
+      const [xs, ys] = this.pixelsOf({ ...mark, kind: "line" }, 0, 0);
+      const distances = xs.map((x, i) => Math.hypot(x - left, ys[i] - top) || Infinity);
+      const least = Math.min(...distances);
+      if (least >= nearest) continue;
+      const i = distances.indexOf((nearest = least));
+      const numbers = { n: mark.numbers[i], x: mark.x[i], y: mark.y[i] };
+      this.tip.textContent = mark.tip.replace(/{([nxy])}/g, (_, name) => shown(numbers[name], 5));
+      this.tip.hidden = false;
+    }
   }
 
   save(format) {
-    const still = (mover) => {
-      const [x, y] = pointsOf(mover, this.stage.frame, 0);
-      const { color, width, kind, inset } = mover;
-      const axes = inset ? { xaxis: "x2", yaxis: "y2" } : {};
-      const size = kind === "dots" ? 2 * width : x.map((_, i) => (kind === "trail" && i === x.length - 1 ? 10 : 0));
-      const marker = { color, size, opacity: 1, line: { width: 0 } };
-      return { x, y, ...axes, mode: kind === "dots" ? "markers" : "lines+markers", line: { color, width }, marker };
-    };
+    const { ground } = this.pens;
+    const traces = (marks) => marks.map((mark) => traceOf(mark, this.stage.frame, ground));
     const plain = (text) => element("span", {}, text).innerHTML;
     const key = ({ label, color, mark }) => {
       const symbol = { dot: "circle", ring: "circle-open", star: "star", cross: "x" }[mark];
       const line = { color, dash: mark === "dash" ? "dash" : "solid" };
       return { x: [null], y: [null], name: plain(label), mode: symbol ? "markers" : "lines", line, marker: { color, symbol } };
     };
-    const marks = [...this.plot.data, ...this.figure.movers.filter((mover) => mover.kind !== "arrow").map(still)];
+    const own = this.figure.marks.filter((mark) => mark.kind !== "arrow");
+    const marks = [...traces(own.filter((mark) => !moves(mark))), ...this.plot.data, ...traces(own.filter(moves))];
     const data = [...marks.map((trace) => ({ ...trace, showlegend: false })), ...this.figure.legend.map(key)];
     const layout = { ...this.plot.layout, title: { text: plain(this.figure.title) }, showlegend: true };
-    layout.margin = { ...layout.margin, t: 50 };
+    Object.assign(layout, { margin: { ...layout.margin, t: 50 }, paper_bgcolor: ground });
     Plotly.downloadImage({ data, layout }, { format, width: 900, height: 560, scale: 2, filename: "descent-lab" });
   }
 

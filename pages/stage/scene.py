@@ -14,20 +14,23 @@ Numbers = NDArray[Any]
 
 
 @dataclass(frozen=True)
-class Mover:
-    """A mark that changes with the frame. It is drawn over the figure, which stays as it is.
+class Mark:
+    """Points or lines that the stage paints itself, so that a new run rarely troubles Plotly.
 
-    A trail is one path, drawn up to the frame's point. For the other kinds, `x` and `y` hold a row
+    A trail is one path, bold up to the frame's point. For the other kinds, `x` and `y` hold a row
     of points for each frame, or one row for all.
     """
 
-    kind: Literal["trail", "line", "dots", "arrow"]
+    kind: Literal["trail", "line", "dots", "arrow", "text"]
     x: Numbers
     y: Numbers
     color: str
     width: float = 2
     upto: Numbers | None = None  # a trail's last point in each frame, if not the frame's number
-    inset: bool = False
+    fill: str = ""  # a colour, or "page" for the background's
+    text: Sequence[str] = ()
+    tip: str = ""  # under the pointer, with the nearest point's {x}, {y} and number {n}
+    numbers: Numbers | None = None
 
 
 @dataclass(frozen=True)
@@ -57,7 +60,7 @@ class Figure:
     alt: str
     data: Sequence[Json]
     layout: Json
-    movers: Sequence[Mover] = ()
+    marks: Sequence[Mark] = ()
     legend: Sequence[Key] = ()
     note: str = ""
     options: Sequence[Option] = ()

@@ -12,14 +12,6 @@ const ICONS = {
   last: "M16 5h2v14h-2zM5 5v14l10-7z",
 };
 
-function shown(value, digits) {
-  if (typeof value === "string") return value;
-  if (!Number.isFinite(value)) return Number.isNaN(value) ? "–" : value > 0 ? "∞" : "−∞";
-  const size = Math.abs(value);
-  if (size >= 1e7 || (size && size < 1e-4)) return value.toExponential(digits - 1).replace(/\.?0*e\+?/, "e");
-  return size >= 1000 ? Math.round(value).toLocaleString("en-US") : String(+value.toPrecision(digits));
-}
-
 // The last index whose value is at most `value`.
 function indexAt(values, value) {
   const after = values.findIndex((each) => each > value);

@@ -112,7 +112,7 @@ def test_every_view(visit):
     lab.type("Feature values", "4")
     expect(lab.page.get_by_role("row", name="y 4.0000 7.9998 8.0000")).to_be_visible()
     lab.click("Check my run")
-    lab.type("Your weights", "[1.99159882]")
+    lab.type("Your weights", "[1.9916]")
     lab.sees("Half MSE")
     lab.pick("Data", "Longley's economy")
     lab.click("Each weight")

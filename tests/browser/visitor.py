@@ -84,7 +84,9 @@ class Visitor:
         return box["x"] + left, box["y"] + top
 
     def pictures(self):
-        return self.stage.locator("canvas").evaluate_all("all => all.map(c => c.toDataURL())")
+        return self.stage.locator(".dl-plot + canvas").evaluate_all(
+            "all => all.map(c => c.toDataURL())"
+        )
 
     @property
     def link(self):

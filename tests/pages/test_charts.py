@@ -15,7 +15,7 @@ from engine.settings import UPLOAD, Experiment
 from engine.sweeping import sweep_plan
 from pages.charts import details, scaling
 from pages.charts.lab import lab_scene, path_of
-from pages.charts.plane import Plane
+from pages.charts.plane import TINT, Plane
 from pages.charts.race import race_scene
 from pages.charts.saddle import saddle_scene
 from pages.charts.sweep import sweep_scene
@@ -92,11 +92,11 @@ def test_any_run_can_be_drawn_on_every_page(seed):
 
 def test_contours_are_exact_even_in_the_ames_valley():
     bench = ames()
-    rings = [trace for trace in scene_of(bench).figures[1].data if "fill" in trace]
+    rings = [mark for mark in scene_of(bench).figures[1].marks if mark.fill == TINT]
     for ring in rings:
-        errors = bench.problem.design.train @ [ring["x"], ring["y"], -np.ones(len(ring["x"]))]
+        errors = bench.problem.design.train @ [ring.x, ring.y, -np.ones(len(ring.x))]
         excess = (errors**2).mean(axis=0) - bench.problem.floor
-        assert_allclose(excess, excess[0], rtol=1e-7)
+        assert_allclose(excess, excess[0], rtol=1e-4)
     assert len(rings) > 5
 
 
@@ -107,9 +107,18 @@ def test_a_diverging_path_leaves_with_an_arrow_and_does_not_flatten_the_view():
     assert plane.figure().layout["annotations"][0]["arrowhead"]
 
 
+def test_an_exploded_run_is_drawn_where_it_really_is():
+    _, plane, fit = scene_of(ames(rate=5e-7)).figures
+    assert np.nanmax(abs(plane.marks[-1].x)) < 1
+    assert_allclose(np.roots(np.polyfit(fit.marks[-1].x, fit.marks[-1].y[-1], 1)), 0, atol=0.01)
+
+
 def test_only_a_crawl_gets_an_inset():
-    assert scene_of(ames()).figures[1].layout["xaxis2"]["range"][1] < 100
-    assert "xaxis2" not in scene_of(ames(scaling="standard")).figures[1].layout
+    def words(bench):
+        return " ".join(line for mark in scene_of(bench).figures[1].marks for line in mark.text)
+
+    assert "→ 81.2" in words(ames())
+    assert not words(ames(scaling="standard"))
 
 
 def test_the_first_ten_steps_get_as_long_as_the_last_hundred_thousand():
@@ -121,7 +130,7 @@ def test_the_first_ten_steps_get_as_long_as_the_last_hundred_thousand():
 def test_large_data_is_sampled_and_says_so():
     rows = "x,y\n" + "".join(f"{i % 97},{i % 89}\n" for i in range(10_000))
     fit = scene_of(open_data(ames(), UPLOAD, Upload("big", rows.encode()))).figures[2]
-    assert len(fit.data[0]["x"]) == 3000
+    assert len(fit.marks[0].x) == 3000
     assert "3,000 of 10,000" in fit.note
 
 

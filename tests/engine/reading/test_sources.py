@@ -40,10 +40,7 @@ def zipped(members):
         (["Δx", "λ"], "utf_8", "utf_8"),
         (["€", "ŷ"], "utf_8", "utf_8"),
         (["°C", "âge"], "utf_8", "utf_8"),
-        (["月份", "地区"], "gbk", "gb18030"),
         (["编号", "体重"], "gbk", "gb18030"),
-        (["廣告費", "時間"], "big5", "cp950"),
-        (["Temp(°C)", "Höhe"], "cp1252", "cp1252"),
         (["面积", "价格"], "utf_8_sig", "utf_8"),
         (["面积", "价格"], "utf_16", "utf_16"),
         (["année", "coût"], "cp1252", "cp1252"),
@@ -64,6 +61,20 @@ def test_encodings(names, codec, reported, pairs):
 def test_labels_are_decoded_wherever_they_start(codec, plain_rows):
     text = "\ufeff" * ("16" in codec) + "n,x\n" + "a,1\n" * plain_rows + "上海市,2\n" * 9000
     assert read_table(text.encode(codec)).frame["n"].iloc[-1] == "上海市"
+
+
+@pytest.mark.parametrize(
+    ("names", "codec"),
+    [
+        (["月份", "地区"], "gb18030"),
+        (["廣告費", "時間"], "cp950"),
+        (["Temp(°C)", "Höhe"], "cp1252"),
+    ],
+)
+def test_too_few_letters_to_judge_give_the_right_numbers_and_can_be_overruled(names, codec):
+    data = (",".join(names) + "\n1,2\n3,5").encode(codec)
+    assert read_table(data).frame.to_numpy().tolist() == [[1, 2], [3, 5]]
+    assert list(read_table(data, Reading(encoding=codec)).frame) == names
 
 
 def test_a_path_reads_like_its_bytes(tmp_path):
@@ -168,7 +179,7 @@ def test_refusals_name_the_cause(data, cause):
 @pytest.mark.parametrize(
     ("reading", "cause"),
     [
-        (Reading(encoding="utf_16"), "not UTF-16"),
+        (Reading(encoding="utf_16"), "not text in UTF-16"),
         (Reading(encoding="rot13"), "encoding"),
         (Reading(separator="ab"), "separator"),
         (Reading(decimal="x"), "decimal mark"),
