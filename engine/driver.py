@@ -54,7 +54,7 @@ class Driver:
         self, first: int, carry: kernel.Carry, kept: Ints, tolerance: float
     ) -> tuple[History, Ending]:
         plan = self.plan
-        loop = kernel.loop_for(plan.rule, self.source, plan.size)
+        loop = kernel.loop_for(plan, self.source)
         slots, last = len(kept), int(kept[-1])
         tape = kernel.Tape(kept.copy(), np.empty((slots, 4, plan.size)), np.empty((slots, 4)))
         loss = UNSCALED if self.source is sources.newton else LOSSES[plan.loss]

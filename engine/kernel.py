@@ -13,7 +13,7 @@ from numba import njit
 from . import intrinsics, sources
 from .arrays import Floats, Ints
 from .intrinsics import stack_floats
-from .rules import Rule
+from .plan import Plan
 from .sources import Data, Sums, inlined
 
 # Rows of a state. The gradient is the one at these weights, which the next step will use.
@@ -64,10 +64,12 @@ _building = Lock()
 _inline_once = cache(inlined)
 
 
-def loop_for(rule: Rule, source: Source, size: int) -> Loop:
-    # Knowing that there are two weights, the usual case, lets them live in registers.
+def loop_for(plan: Plan, source: Source) -> Loop:
+    # A known size lets the weights live in registers, but each size takes a second to compile once.
+    long_and_narrow = not plan.full_batch and plan.steps >= 100_000 and plan.size <= 32
+    known_size = plan.size if plan.size == 2 or long_and_narrow else 0
     with _building:
-        return _specialised(rule.update, rule.constants, source, size if size == 2 else 0)
+        return _specialised(plan.rule.update, plan.rule.constants, source, known_size)
 
 
 @cache

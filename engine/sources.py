@@ -50,10 +50,13 @@ def _row_at(data: Data, position: int, size: int) -> int:
 
 @register_jitable(inline="always")  # type: ignore[untyped-decorator]
 def _error(rows: Floats, row: int, w: Floats, start: int, size: int) -> float:
-    error = -rows[row, size]
-    for j in range(start, size):
+    error, half = -rows[row, size], -0.0  # two sums, so that each addition need not await the last
+    for j in range(start, size - 1, 2):
         error += rows[row, j] * w[j]
-    return error
+        half += rows[row, j + 1] * w[j + 1]
+    if (size - start) % 2:
+        half += rows[row, size - 1] * w[size - 1]
+    return error + half
 
 
 def least_squares(data: Data, first: int, count: int, w: Floats, g: Floats, size: int) -> Sums:

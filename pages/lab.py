@@ -1,5 +1,6 @@
 """The Lab: one run, its verdict and its fix."""
 
+import time
 from typing import Any
 
 import streamlit as st
@@ -11,12 +12,16 @@ from engine.words import rounded
 
 from .charts.lab import lab_scene
 from .charts.plane import chosen_pair
-from .controls.rate import rate_slider
+from .controls.rate import is_dragged, rate_slider
 from .controls.sidebar import lectern, sidebar
 from .controls.widgets import bound
 from .shell.staging import stage
 from .shell.visit import Visit, current
 from .views import check, export, log, pictures, predict, step, verdict, why
+
+# Streamlit's page works through every message it has before it paints. Holding the rest back for
+# this long shows a new picture a third sooner.
+PAINT_SECONDS = 0.07
 
 SHOW = {
     "why": why.show,
@@ -44,6 +49,9 @@ def page() -> None:
         verdict.headline(diagnosis)
     scene = lab_scene(diagnosis, visit.experiment, visit.cursor, visit.ghost)
     stage(scene, "lab_stage", click=lambda place: _start_at(visit, place))
+    if quick and scene.id != visit.shown_scene and not is_dragged():
+        time.sleep(PAINT_SECONDS)
+    visit.shown_scene = scene.id
     with (sidebar() if quick else slider) or lectern():
         rate_slider(diagnosis)
     if not visit.experiment.presenting:

@@ -29,6 +29,10 @@ def _component() -> Any:
     return st.components.v2.component(KEY, html=HTML, css=css, js=js)
 
 
+def is_dragged() -> bool:
+    return st.session_state.get(KEY, {}).get("power") is not None
+
+
 def rate_slider(diagnosis: Diagnosis) -> None:
     """Draw it after the stage: it takes being redrawn as the sign that the picture is done."""
     visit, plan = current(), diagnosis.run.plan

@@ -21,6 +21,7 @@ class Visit:
     bench: Bench
     page: str = ""
     cursor: float | None = None  # on the page's timeline; None is its end
+    shown_scene: str = ""
     place: dict[str, str] = field(default_factory=dict)  # the link's other page keys
     notes: tuple[str, ...] = ()
     refusal: str = ""

@@ -119,18 +119,23 @@ class FigureView {
       await Plotly.react(this.plot, data, layout, config);
       this.plot.removeAllListeners("plotly_relayout");
       this.plot.on("plotly_relayout", (change) => this.zoomed(change));
+      this.stillText = null;
       for (const canvas of [this.under, this.over]) {
         Object.assign(canvas, { width: width * devicePixelRatio, height: height * devicePixelRatio });
       }
     }
-    const whole = (mark) => ({ ...mark, kind: "line", opacity: FAINT });
-    const still = (mark) => (mark.kind === "trail" ? [whole(mark)] : moves(mark) ? [] : [mark]);
-    this.paint(this.under, this.figure.marks.flatMap(still));
+    if (this.pens && this.stillText !== this.figure.still) {
+      this.still = parseScene((this.stillText = this.figure.still));
+      this.paint(this.under, this.still);
+    }
     this.move();
   }
 
   move() {
-    this.paint(this.over, this.figure.marks.filter(moves));
+    const { marks } = this.figure;
+    const ended = !this.stage.timeline || this.stage.frame === this.stage.last;
+    const faint = ended ? [] : marks.filter((mark) => mark.kind === "trail").map(wholeOf);
+    this.paint(this.over, [...faint, ...marks]);
   }
 
   get axes() {
@@ -195,8 +200,8 @@ class FigureView {
 
   showTip([left, top]) {
     let nearest = TIP_REACH;
-    for (const mark of this.figure.marks.filter((each) => each.tip)) {
-      const [xs, ys] = this.pixelsOf({ ...mark, kind: "line" }, 0, 0);
+    for (const mark of [...this.still, ...this.figure.marks].filter((each) => each.tip)) {
+      const [xs, ys] = this.pixelsOf(wholeOf(mark), 0, 0);
       const distances = xs.map((x, i) => Math.hypot(x - left, ys[i] - top) || Infinity);
       const least = Math.min(...distances);
       if (least >= nearest) continue;
@@ -216,8 +221,8 @@ class FigureView {
       const line = { color, dash: mark === "dash" ? "dash" : "solid" };
       return { x: [null], y: [null], name: plain(label), mode: symbol ? "markers" : "lines", line, marker: { color, symbol } };
     };
-    const own = this.figure.marks.filter((mark) => mark.kind !== "arrow");
-    const marks = [...traces(own.filter((mark) => !moves(mark))), ...this.plot.data, ...traces(own.filter(moves))];
+    const moving = this.figure.marks.filter((mark) => mark.kind !== "arrow");
+    const marks = [...traces(this.still), ...this.plot.data, ...traces(moving)];
     const data = [...marks.map((trace) => ({ ...trace, showlegend: false })), ...this.figure.legend.map(key)];
     const layout = { ...this.plot.layout, title: { text: plain(this.figure.title) }, showlegend: true };
     Object.assign(layout, { margin: { ...layout.margin, t: 50 }, paper_bgcolor: ground });

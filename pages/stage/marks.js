@@ -1,8 +1,7 @@
 // Marks on a canvas, which is many times quicker than Plotly's SVG. scene.py describes them.
 
-const FAINT = 0.25; // the part of a trail that playback has not reached
-
-const moves = (mark) => mark.kind === "trail" || Array.isArray(mark.x) || Array.isArray(mark.y);
+// A trail as a whole, to go faintly under the part that has been played.
+const wholeOf = (mark) => ({ ...mark, kind: "line", opacity: 0.25 });
 
 // A mark's points in a frame, or `share` of the way to the next one.
 function pointsOf(mark, frame, share, toX = (x) => x, toY = (y) => y) {

@@ -32,6 +32,10 @@ class Mark:
     tip: str = ""  # under the pointer, with the nearest point's {x}, {y} and number {n}
     numbers: Numbers | None = None
 
+    @property
+    def moves(self) -> bool:
+        return self.kind == "trail" or max(self.x.ndim, self.y.ndim) == 2
+
 
 @dataclass(frozen=True)
 class Key:
@@ -100,12 +104,14 @@ class Scene:
 
 
 def to_json(scene: Scene) -> str:
-    # Each figure's Plotly part goes as text, so the browser sees at once when it is unchanged.
+    # What stands still goes as text, so the browser sees at once when it need not be redrawn.
     figures = []
     for figure in scene.figures:
         rest = dict(vars(figure))
         plot = _dumps({"data": rest.pop("data"), "layout": rest.pop("layout")})
-        figures.append(rest | {"plot": plot})
+        still = _dumps([mark for mark in figure.marks if not mark.moves])
+        moving = [mark for mark in figure.marks if mark.moves]
+        figures.append(rest | {"plot": plot, "still": still, "marks": moving})
     return _dumps(vars(scene) | {"figures": figures})
 
 

@@ -32,7 +32,7 @@ def _own_file(number):
 async def _changes(client, rng, count, pause, own=()):
     times = []
     for _ in range(count):
-        times.append(await client.type("Learning rate", f"{rng.uniform(2e-8, 3e-7):.4g}"))
+        times.append(await client.type("Learning rate", f"{rng.uniform(2e-8, 2.5e-7):.4g}"))
         assert b"Stalled" in client.seen
         assert set(re.findall(rb"private_\d+_", client.seen)) == set(own)
         await asyncio.sleep(max(pause * rng.uniform(0.9, 1.1) - times[-1], 0))

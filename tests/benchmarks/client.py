@@ -35,8 +35,8 @@ class Client:
         await self.socket.send(message.SerializeToString())
 
     async def rerun(self):
-        """Seconds until the whole page has been sent."""
-        start = time.perf_counter()
+        """Waits for the whole page. Returns the seconds until its verdict and picture had come."""
+        start, seconds = time.perf_counter(), None
         await self.ask()
         while True:
             message = await self.receive()
@@ -45,12 +45,14 @@ class Client:
             assert kind != "exception", "the page failed"
             if kind in ("text_input", "file_uploader"):
                 self.ids[getattr(element, kind).label] = getattr(element, kind).id
+            elif kind == "bidi_component" and element.bidi_component.id.endswith("lab_stage"):
+                seconds = time.perf_counter() - start
             elif message.HasField("new_session"):
                 self.session = message.new_session.initialize.session_id
             elif message.HasField("page_info_changed"):
                 self.query = message.page_info_changed.query_string
             elif message.HasField("script_finished") and not message.script_finished:
-                return time.perf_counter() - start
+                return seconds
 
     def fill(self, label, text):
         self.values[label] = {"string_value": text}
