@@ -1,13 +1,12 @@
 """From an Experiment to its table, problem and run, each made once."""
 
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import fields, replace
-from threading import Lock
 from typing import Any, NamedTuple, TypeVar
 
 from .diagnosis import Diagnosis, diagnose
 from .errors import InputError
+from .memo import Recent
 from .plan import RUN_SETTINGS, Plan, steps_per_epoch
 from .problem import Problem
 from .reading import read_table
@@ -23,26 +22,6 @@ QUICK_COST = 20_000_000
 
 READING_SETTINGS = tuple(each.name for each in fields(Reading))
 DESIGN_SETTINGS = ("target", "features", "intercept", "degree", "holdout", "split_seed")
-
-
-class Recent:
-    """The last few values that were asked for."""
-
-    def __init__(self, most: int) -> None:
-        self._most, self._lock = most, Lock()
-        self._values: OrderedDict[Hashable, Any] = OrderedDict()
-
-    def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
-        with self._lock:
-            if key in self._values:
-                self._values.move_to_end(key)
-                return self._values[key]
-        value = make()  # unlocked, so that one visitor's long run holds up nobody
-        with self._lock:
-            self._values[key] = value
-            if len(self._values) > self._most:
-                self._values.popitem(last=False)
-        return value
 
 
 class Shelves(NamedTuple):
@@ -115,7 +94,7 @@ class Bench(NamedTuple):
         e, table = self.experiment, self.table_as_read
         if not (e.edits or e.removed):
             return table
-        key = (id(table), table.digest, e.edits, e.removed)
+        key = (table.digest, e.edits, e.removed)
         return self._shelves.tables.get(key, lambda: _edited(table, e))
 
     @property
@@ -148,8 +127,11 @@ class Bench(NamedTuple):
     @property
     def is_quick(self) -> bool:
         """Its run can be made, and within a blink."""
-        runs = self.has_data and bool(self.experiment.features)
-        return runs and self.plan.steps * self.plan.step_cost <= QUICK_COST
+        try:
+            plan = self.plan
+        except InputError:
+            return False
+        return plan.steps * plan.step_cost <= QUICK_COST
 
     @property
     def diagnosis(self) -> Diagnosis:

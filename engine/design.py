@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ import pandas as pd
 from .arrays import Floats, Ints, may_overflow
 from .errors import InputError
 from .limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS, MAX_WEIGHTS
+from .memo import lazy
 from .scaling import Moments, Scaler, fit_scaler
 from .words import count, figure, listing
 
@@ -92,15 +92,15 @@ class Design:
         offsets = np.outer(standard[:, 0], self._standard.shift - scaler.shift)
         return (standard * self._standard.scale + offsets) / scaler.scale
 
-    @cached_property
+    @lazy
     def _train_triangle(self) -> Floats:
         return _triangle(self.train, self._standard)
 
-    @cached_property
+    @lazy
     def _held_triangle(self) -> Floats:
         return _triangle(self.held, self._standard)
 
-    @cached_property
+    @lazy
     def rank(self) -> int:
         raw = self.triangle(self._standard.part_way(0))[:-1, :-1]
         strengths = np.linalg.svd(raw / column_norms(raw), compute_uv=False)

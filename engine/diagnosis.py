@@ -1,13 +1,13 @@
 """Why a run ended as it did. Everything but the verdict is worked out when first asked for."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass
 
 from .arrays import Floats, may_overflow
 from .causes import causes, dependent_columns
 from .fix import Remedy, find_remedy
-from .forecast import Forecast, best_rate
+from .forecast import Forecast, at_best
 from .headline import headline
+from .memo import lazy
 from .run import Run
 from .stability import SafeRate, rate_limit, safe_rate
 from .verdict import Verdict, judge
@@ -18,7 +18,7 @@ class Diagnosis:
     run: Run
     verdict: Verdict
 
-    @cached_property
+    @lazy
     def headline(self) -> str:
         return headline(self.run, self.verdict)
 
@@ -29,9 +29,9 @@ class Diagnosis:
     @property
     def best_rate(self) -> float | None:
         """The rate with the lowest error after this run's steps, where theory gives it."""
-        return best_rate(self.run.problem, self.run.plan)[0] if self.run.plan.predictable else None
+        return at_best(self.run.problem, self.run.plan).rate if self.run.plan.predictable else None
 
-    @cached_property
+    @lazy
     def safe_rate(self) -> SafeRate | None:
         """For plain descent on batches."""
         plan = self.run.plan
@@ -42,15 +42,15 @@ class Diagnosis:
     def condition_number(self) -> float:
         return self.run.problem.spectrum.condition_number
 
-    @cached_property
+    @property
     def causes(self) -> list[str]:
-        return causes(self.run.problem)
+        return self.run.problem.memo.get("causes", lambda: causes(self.run.problem))
 
-    @cached_property
+    @lazy
     def dependent_columns(self) -> list[str]:
         return dependent_columns(self.run.problem)
 
-    @cached_property
+    @lazy
     def steps_needed(self) -> float | None:
         """To converge at this rate, from the start. None without a forecast, or for never."""
         if not self.run.plan.predictable:
@@ -58,11 +58,10 @@ class Diagnosis:
         forecast = Forecast(self.run.problem, self.run.plan)
         return forecast.steps_to_converge(forecast.rate)
 
-    @cached_property
+    @property
     def steps_needed_at_best(self) -> float | None:
-        if (rate := self.best_rate) is None:
-            return None
-        return Forecast(self.run.problem, replace(self.run.plan, rate=rate)).steps_to_converge(rate)
+        run = self.run
+        return at_best(run.problem, run.plan).steps_needed if run.plan.predictable else None
 
     @may_overflow
     def error_by_direction(self, working_weights: Floats) -> Floats:
@@ -72,7 +71,7 @@ class Diagnosis:
         unit = problem.scaler.scale[-1] ** 2 / problem.rows
         return coordinates**2 * problem.spectrum.values * unit
 
-    @cached_property
+    @lazy
     def remedy(self) -> Remedy | None:
         return find_remedy(self.run, self.verdict)
 

@@ -104,7 +104,7 @@ def _set_up(run: Run) -> list[str]:
     if not plan.full_batch:
         lines.append("order = np.arange(len(y))")
     if plan.shuffled:
-        lines.append(f"rng = np.random.Generator(np.random.PCG64({plan.seed}))")
+        lines.append(f"bits = np.random.PCG64({plan.seed})")
     if plan.rule.source == "newton" and problem.design.rank < problem.size:
         lines.append(f"inverse = np.linalg.pinv(X, {RANK_TOLERANCE})")
     elif plan.rule.source == "newton":
@@ -119,7 +119,8 @@ def _loop(plan: Plan, steps: int) -> list[str]:
     if not plan.full_batch:
         body.append(f"first = (t - 1) % {plan.steps_per_epoch} * {plan.batch}")
         if plan.shuffled:
-            body += ["if first == 0:", "    shuffle(rng.random((1, len(y))), order[None])"]
+            draws = f"bits.random_raw((1, {(plan.rows + 1) // 2})).view(np.uint32)"
+            body += ["if first == 0:", f"    shuffle({draws}, order[None])"]
         body.append(f"rows = order[first : first + {plan.batch}]")
         inputs, targets = "X[rows]", "y[rows]"
     body += [f"errors = {inputs} @ w - {targets}", *_gradient(plan, inputs)]

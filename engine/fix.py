@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from .convergence import converged_at
-from .forecast import Forecast, best_rate
+from .convergence import converged_at, has_converged
+from .forecast import Forecast, at_best
 from .limits import MAX_STEPS
 from .plan import Plan
 from .problem import Problem
@@ -81,7 +81,7 @@ def _candidates(run: Run, verdict: Verdict) -> Iterator[Changes]:
         yield {}
 
     scaled: Changes = {}
-    standard = problem.rescaled("standard", problem.scale_target)
+    standard = _standardized(problem)
     if felt_condition_number(standard, plan) < felt_condition_number(problem, plan) / 2:
         scaled = {"scaling": "standard"}
         yield scaled
@@ -105,34 +105,42 @@ def _candidates(run: Run, verdict: Verdict) -> Iterator[Changes]:
     yield {"batch_size": None, "schedule": "constant", "optimizer": "newton"}
 
 
-def _attempt(run: Run, changes: Changes) -> Remedy | None:
-    settings = dict(changes)
-    problem = run.problem
-    if "scaling" in settings:
-        problem = problem.rescaled(settings.pop("scaling"), problem.scale_target)
-    plan: Plan | None = replace(run.plan, **settings)
-    assert plan is not None
-    if "rate" in changes:
-        plan = plan if plan.steps * plan.step_cost <= FORECAST_COST else None
-    elif plan.predictable:
-        plan = _by_theory(problem, plan.within(FORECAST_COST), shorten="steps" in changes)
-    else:
-        plan = _by_tuning(problem, plan.within(TUNED_COST))
-    if plan is None:
-        return None
+def _standardized(problem: Problem) -> Problem:
+    return problem.memo.get("standard", lambda: problem.rescaled("standard", problem.scale_target))
 
+
+def _attempt(run: Run, changes: Changes) -> Remedy | None:
+    # Most candidates find their own rate, so one trial serves whatever rate the user tries next.
+    key = (replace(run.plan, rate=1.0), *changes.items())
+    if (found := run.problem.memo.get(key, lambda: _converging(run, changes))) is None:
+        return None
+    before, after = _settings(run), _settings(found[0])
+    return Remedy({name: new for name, new in after.items() if new != before[name]}, *found)
+
+
+def _converging(run: Run, changes: Changes) -> tuple[Run, int] | None:
+    settings, problem = dict(changes), run.problem
+    if settings.pop("scaling", None):
+        problem = _standardized(problem)
+    if (plan := _with_rate(problem, replace(run.plan, **settings), changes)) is None:
+        return None
     trial = execute(problem, plan)
-    if trial.ending == "tolerance" and converged_at(trial, exactly=False) is None:
+    if trial.ending == "tolerance" and not has_converged(trial):
         trial = execute(problem, replace(plan, tolerance=None))
     step = converged_at(trial)
-    if step is None or judge(trial) is not Verdict.CONVERGED:
-        return None
-    before, after = _settings(run), _settings(trial)
-    return Remedy({name: new for name, new in after.items() if new != before[name]}, trial, step)
+    return (trial, step) if step is not None and judge(trial) is Verdict.CONVERGED else None
+
+
+def _with_rate(problem: Problem, plan: Plan, changes: Changes) -> Plan | None:
+    if "rate" in changes:
+        return plan if plan.within(FORECAST_COST) == plan else None
+    if plan.predictable:
+        return _by_theory(problem, plan.within(FORECAST_COST), shorten="steps" in changes)
+    return _by_tuning(problem, plan.within(TUNED_COST))
 
 
 def _by_theory(problem: Problem, plan: Plan, shorten: bool) -> Plan | None:
-    rate = min(best_rate(problem, plan)[0], 0.95 * rate_range(problem, plan)[1])
+    rate = min(at_best(problem, plan).rate, 0.95 * rate_range(problem, plan)[1])
     plan = replace(plan, rate=rounded(rate, 2))
     needed = Forecast(problem, plan).steps_to_converge(float(plan.rates[0]))
     if needed is None or needed > plan.steps:
@@ -142,7 +150,11 @@ def _by_theory(problem: Problem, plan: Plan, shorten: bool) -> Plan | None:
 
 
 def _by_tuning(problem: Problem, plan: Plan) -> Plan | None:
-    if not plan.rule.adaptive and plan.rule.limit is not None and not best_rate(problem, plan)[1]:
+    if (
+        not plan.rule.adaptive
+        and plan.rule.limit is not None
+        and not at_best(problem, plan).some_rate_converges
+    ):
         return None  # even the noiseless average of such runs does not get there
     return replace(plan, rate=tuned_rate(problem, plan))
 

@@ -5,15 +5,14 @@ error after t steps is a sum of two terms share × rootᵗ.
 """
 
 from dataclasses import replace
-from functools import cached_property
-from typing import Any
-from weakref import WeakKeyDictionary
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .arrays import Floats, may_overflow
 from .convergence import is_close
+from .memo import lazy
 from .plan import Plan
 from .problem import Problem
 from .spectrum import spectrum_of
@@ -45,7 +44,7 @@ class Forecast:
             self._to_coordinates = spectrum.directions / stretch[:, None]
         self.start = problem.offset(plan.start_weights) @ self._to_coordinates
 
-    @cached_property
+    @lazy
     @may_overflow
     def limit(self) -> float:
         assert self.plan.rule.limit is not None
@@ -130,18 +129,20 @@ def _log1p(z: Complex) -> Complex:
     return np.maximum(size, -700) + 1j * np.angle(1 + z)
 
 
-_best: WeakKeyDictionary[Problem, dict[Plan, tuple[float, bool]]] = WeakKeyDictionary()
+class Best(NamedTuple):
+    rate: float  # one for all weights
+    steps_needed: float | None  # at that rate
+    some_rate_converges: bool  # within the plan's steps
 
 
-def best_rate(problem: Problem, plan: Plan) -> tuple[float, bool]:
-    """The best single rate, and whether any gets there. Remembered while only the rate changes."""
+def at_best(problem: Problem, plan: Plan) -> Best:
     plan = replace(plan, rate=1.0)
-    known = _best.get(problem, {})
-    if plan not in known:
+
+    def work_out() -> Best:
         forecast = Forecast(problem, plan)
         rate = forecast.best_rate(plan.steps)
         rates = np.append(np.geomspace(*rate_range(problem, plan), 40), rate)
-        gets_there = bool(is_close(problem, forecast.weights(rates, plan.steps)).any())
-        known = dict(list(known.items())[-31:]) | {plan: (rate, gets_there)}
-        _best[problem] = known
-    return known[plan]
+        converges = bool(is_close(problem, forecast.weights(rates, plan.steps)).any())
+        return Best(rate, forecast.steps_to_converge(rate), converges)
+
+    return problem.memo.get(plan, work_out)

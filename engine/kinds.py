@@ -25,6 +25,7 @@ class Kind(Protocol):
 class Number:
     low: float
     high: float
+    described: str = ""  # in place of the range, where that is too wide to help
 
     def read(self, value: Any) -> float:
         try:
@@ -32,7 +33,8 @@ class Number:
         except (TypeError, ValueError, OverflowError):
             number = math.nan
         if isinstance(value, bool) or not self.low <= number <= self.high:
-            raise UnfitError(f"a number from {figure(self.low, 6)} to {figure(self.high, 6)}")
+            span = f"from {figure(self.low, 6)} to {figure(self.high, 6)}"
+            raise UnfitError(f"a number {self.described or span}")
         return number
 
     def text(self, value: float) -> str:

@@ -1,13 +1,13 @@
 """A least-squares problem in the units that the optimizer works in, and its exact solution."""
 
 from collections.abc import Sequence
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from .arrays import Floats, may_overflow
 from .design import Design, column_norms
+from .memo import Recent, lazy
 from .scaling import Scaler, fit_scaler
 from .settings import checked
 from .spectrum import Spectrum, spectrum_of
@@ -48,6 +48,7 @@ class Problem:
         scaler = fit_scaler(design.moments, self.scaling, design.intercept, self.scale_target)
         self.scaler: Scaler = scaler.part_way(share)
         self.rows, self.size = len(design.train), design.size
+        self.memo = Recent(16)  # for what stays the same while only the rate changes
 
     def rescaled(self, scaling: str, scale_target: bool = False, share: float = 1.0) -> "Problem":
         """The same rows under another scaling, or a `share` of one, without a pass over them."""
@@ -55,12 +56,12 @@ class Problem:
         other._scale(self.design, scaling, scale_target, share)
         return other
 
-    @cached_property
+    @lazy
     def working_rows(self) -> Floats:
         """[X y], with each row's numbers side by side in memory."""
         return np.ascontiguousarray(self.scaler.apply(self.design.train))
 
-    @cached_property
+    @lazy
     def triangle(self) -> Floats:
         return self.design.triangle(self.scaler)
 
@@ -69,17 +70,17 @@ class Problem:
         """The triangular R with RᵀR = XᵀX."""
         return self.triangle[:-1, :-1]
 
-    @cached_property
+    @lazy
     def spectrum(self) -> Spectrum:
         return spectrum_of(self.root, self.design.rank)
 
-    @cached_property
+    @lazy
     def _equilibrated(self) -> tuple[Floats, Floats, Floats, Floats]:
         norms = column_norms(self.root)
         left, strengths, right = np.linalg.svd(self.root / norms)
         return left, strengths, right.T, norms[:, None]
 
-    @cached_property
+    @lazy
     def null_space(self) -> Floats:
         """Orthonormal columns along which the weights can move without changing the fit."""
         if self.design.rank == self.size:
@@ -88,7 +89,7 @@ class Problem:
         null = right[:, self.design.rank :]
         return np.linalg.qr(np.where(abs(null) > 100 * ROUNDING, null, 0) / norms)[0]
 
-    @cached_property
+    @lazy
     def inverse(self) -> Floats:
         """The pseudo-inverse of `root`."""
         rank = self.design.rank
@@ -98,7 +99,7 @@ class Problem:
         inverse = (right[:, :rank] / strengths[:rank] / norms) @ left[:, :rank].T
         return inverse - self.null_space @ (self.null_space.T @ inverse)
 
-    @cached_property
+    @lazy
     def working_optimum(self) -> Floats:
         """With dependent columns, the shortest of the many optima."""
         target = self.triangle[:-1, -1]
@@ -125,7 +126,7 @@ class Problem:
             return self.working_optimum
         return working_weights - self.offset(working_weights)
 
-    @cached_property
+    @lazy
     def floor(self) -> float:
         """The least-squares MSE."""
         mse = float(self._mse_on(self.triangle, self.rows, self.working_optimum))

@@ -40,12 +40,16 @@ def revise(bench: Bench, changes: Mapping[str, Any], rate_is_mine: bool = True) 
     changes = {name: checked(name, value) for name, value in changes.items()}
     changed = {name for name, value in changes.items() if value != getattr(before, name)}
     bench, notes = bench.but(**changes), []
+    reread = changed & set(READING_SETTINGS)
+    if reread and (before.edits or before.removed):
+        bench = bench.but(edits=(), removed=())
+        notes.append("The file was read anew, which undid your changes to its rows.")
     if not bench.has_data:
         return Revision(bench)
     table = bench.table
 
     chosen = (bench.experiment.target, *bench.experiment.features)
-    if changed & set(READING_SETTINGS) and not set(chosen) <= set(table.usable):
+    if reread and not set(chosen) <= set(table.usable):
         bench, changed = _with_likely_columns(bench), changed | {"features"}
         notes.append("The columns have changed, so the target and feature were chosen anew.")
     elif "target" in changed and "features" not in changes and chosen[0] in chosen[1:]:

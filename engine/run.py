@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from .driver import Driver, Ending
 from .errors import InputError
 from .history import KEPT_STEPS, History, milestones
 from .kernel import BATCH_LOSS, SMOOTHED
+from .memo import lazy
 from .plan import Plan
 from .problem import Problem
 
@@ -41,12 +41,12 @@ class Run:
     def mse(self) -> float:
         return float(self.problem.mse(self.working_weights))
 
-    @cached_property
+    @lazy
     def excess(self) -> Floats:
         """MSE above the optimum's, at each kept step."""
         return self.problem.excess(self.history.weights)
 
-    @cached_property
+    @lazy
     def working_optimum(self) -> Floats:
         """The optimum that is nearest to where the run ended."""
         return self.problem.nearest_optimum(self.working_weights)

@@ -17,7 +17,7 @@ MAX_ENTRANTS = 6
 MAX_EDITS = 100
 
 SEED = Whole(0, 2**32 - 1)
-RATE = Number(1e-300, 1e300)
+RATE = Number(1e-300, 1e300, "above 0, such as 0.01 or 1e-7")
 VALUE = Number(-MAX_MAGNITUDE, MAX_MAGNITUDE)
 LINE = Whole(0, 100 * MAX_ROWS)
 BATCH = Maybe(Whole(1, MAX_ROWS))

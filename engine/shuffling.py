@@ -7,22 +7,20 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from .arrays import Floats
-
 Order = NDArray[np.uint32]
 
 
-def shuffle(draws: Floats, order: Order) -> None:
-    """Fill each row of `order` with a permutation, by Fisher and Yates's method."""
-    for epoch in range(len(draws)):
-        for i in range(draws.shape[1]):
-            j = np.uint32(draws[epoch, i] * (i + 1))
+def shuffle(draws: Order, order: Order) -> None:
+    """Fill each row of `order` with a permutation, by Fisher and Yates, from 32-bit draws."""
+    for epoch in range(len(order)):
+        for i in range(order.shape[1]):
+            j = np.uint32((int(draws[epoch, i]) * (i + 1)) >> 32)
             order[epoch, i] = order[epoch, j]
             order[epoch, j] = i
 
 
 @cache
-def _compiled_shuffle() -> Callable[[Floats, Order], None]:
+def _compiled_shuffle() -> Callable[[Order, Order], None]:
     # Named after the package for the same reason as the loop is.
     shuffle.__qualname__ = f"{__name__}.shuffle".replace(".", "_")
     return njit(shuffle, cache=True, nogil=True)
@@ -30,8 +28,8 @@ def _compiled_shuffle() -> Callable[[Floats, Order], None]:
 
 def shuffled_epochs(seed: int, rows: int, first: int, epochs: int) -> Order:
     """The row numbers of `epochs` epochs, from epoch number `first`, end to end."""
-    bits = np.random.PCG64(seed)
-    bits.advance(first * rows)
+    bits, words = np.random.PCG64(seed), (rows + 1) // 2
+    bits.advance(first * words)
     order = np.empty((epochs, rows), np.uint32)
-    _compiled_shuffle()(np.random.Generator(bits).random((epochs, rows)), order)
+    _compiled_shuffle()(bits.random_raw((epochs, words)).view(np.uint32), order)
     return order.ravel()

@@ -9,7 +9,7 @@ import numpy as np
 
 from .convergence import converged_at
 from .errors import InputError
-from .forecast import best_rate
+from .forecast import at_best
 from .limits import MAX_WORK
 from .plan import Plan
 from .problem import Problem
@@ -82,7 +82,7 @@ def tuned_rate(problem: Problem, plan: Plan) -> float:
     best, spacing = best_after_trying(list(coarse)), coarse[1] / coarse[0]
     fine = np.geomspace(best / spacing, min(best * spacing, high), FINE_TRIALS + 2)[1:-1]
     if plan.predictable:
-        fine[0] = min(best_rate(problem, plan)[0], high)
+        fine[0] = min(at_best(problem, plan).rate, high)
     return best_after_trying(list(fine))
 
 

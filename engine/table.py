@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from hashlib import sha256
 from typing import NamedTuple
 
 import pandas as pd
+
+from .memo import lazy
 
 
 @dataclass(frozen=True)
@@ -39,11 +40,11 @@ class Table:
     notes: Mapping[str, str] = field(default_factory=dict)  # column → how its cells were converted
     left_out: tuple[LeftOut, ...] = ()
 
-    @cached_property
+    @lazy
     def usable(self) -> tuple[str, ...]:
         return tuple(name for name in self.frame.columns if name not in self.unusable)
 
-    @cached_property
+    @lazy
     def digest(self) -> str:
         """A hash of the usable content: tables with equal digests give equal fits."""
         content = sha256(repr(self.usable).encode())

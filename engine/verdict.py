@@ -7,7 +7,7 @@ import numpy as np
 
 from .arrays import Floats, may_overflow
 from .convergence import has_converged, is_close
-from .forecast import AT_THE_LIMIT, Forecast, best_rate
+from .forecast import AT_THE_LIMIT, Forecast, at_best
 from .plan import Plan
 from .problem import Problem
 from .run import Run, execute
@@ -47,9 +47,9 @@ def no_rate_gets_there(problem: Problem, plan: Plan) -> bool:
     if felt_condition_number(problem, plan) < ILL_CONDITIONED:
         return False
     if plan.rule.limit is not None:
-        return not best_rate(problem, plan)[1]
+        return not at_best(problem, plan).some_rate_converges
     if not plan.rule.adaptive:  # the waterfall, whose guard can only slow plain descent
-        return not best_rate(problem, replace(plan, optimizer="gd"))[1]
+        return not at_best(problem, replace(plan, optimizer="gd")).some_rate_converges
     probe = replace(plan, batch_size=None, tolerance=None).within(PROBE_COST)
     return not any(
         is_close(problem, execute(problem, replace(probe, rate=rate), 60).history.weights).any()

@@ -26,16 +26,17 @@ from .views.columns import column_table, left_out_table
 def page() -> None:
     visit = current()
     sidebar([])
-    bench, table = visit.bench, visit.bench.table
+    bench = visit.bench
     with st.container():
         if visit.unread and visit.unread.upload:
             text.write(f"Try reading {visit.unread.upload.name} another way:")
             reading_controls(visit.unread, _table_if_any(visit.unread))
-        elif bench.experiment.data != GENERATOR:
-            reading_controls(bench, table)
+        elif bench.has_data and bench.experiment.data != GENERATOR:
+            reading_controls(bench, bench.table)
     with st.expander("Type or paste rows"):
         paste_control()
 
+    table = bench.table
     rows, picture = st.columns([11, 9], gap="medium")
     with rows:
         row_editor()

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
+from ..memo import lazy
 from .arrays import Integers, filled, spread
 from .cells import VALUES, Kind, kind_of
 from .grid import Grid
@@ -25,7 +25,7 @@ class Row:
     def clashes(self) -> int:
         return self.words + self.misfits
 
-    @cached_property
+    @lazy
     def filled(self) -> list[str]:
         return [cell for cell in self.cells if cell]
 

@@ -34,7 +34,7 @@ def entrant_controls() -> None:
     entrants = visit.experiment.entrants or DEFAULT_ENTRANTS
     for i in range(len(entrants)):
         with st.container(border=True):
-            _entrant(i, [dict(entrant) for entrant in entrants])
+            _entrant(i, [{"optimizer": "gd"} | dict(entrant) for entrant in entrants])
     st.button(
         "Add an entrant",
         on_click=lambda: visit.change(entrants=(*entrants, {"optimizer": "rmsprop"})),

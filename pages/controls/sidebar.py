@@ -5,8 +5,6 @@ from typing import Any
 
 import streamlit as st
 
-from engine.bench import NeedsUploadError
-
 from ..shell import text
 from ..shell.visit import current
 from .optimizer import batch_choice, batch_details, hyperparameter_controls
@@ -27,7 +25,7 @@ def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
         with st.container():
             data_controls()
         if not visit.bench.has_data:
-            raise NeedsUploadError
+            return None
         with st.container():
             column_controls()
         if "scaling" in parts:

@@ -1,9 +1,11 @@
 """What the server does besides running pages: it serves Plotly, warms up, and tidies."""
 
 import asyncio
+import ctypes
 import gc
 import gzip
 import os
+import platform
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -14,6 +16,7 @@ import streamlit as st
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
+from streamlit.runtime import Runtime
 
 from ..stage.assets import plotly_path, plotly_script
 
@@ -48,10 +51,15 @@ def _warm_up() -> None:
 
 
 async def _tidy() -> None:
-    """Reference cycles keep a departed visitor's uploads alive until they are collected."""
+    """Gives back the memory of visitors who have left, uploads and all."""
     while True:
         await asyncio.sleep(TIDY_EVERY_SECONDS)
+        # Streamlit drops an expired session only when its store is next looked at.
+        Runtime.instance()._session_mgr.list_sessions()
         gc.collect()
+        import_module("pyarrow").default_memory_pool().release_unused()
+        if platform.libc_ver()[0] == "glibc":  # which otherwise keeps what it has freed
+            ctypes.CDLL(None).malloc_trim(0)
 
 
 @asynccontextmanager

@@ -13,6 +13,7 @@ from engine.links import from_link, to_link
 from engine.revising import SCREEN_SETTINGS, Revision, open_data, restore, revise
 from engine.settings import SETTINGS, UPLOAD, VALUE, Experiment, checked, checked_as
 
+OTHER_READINGS = "If it is a table, the Data page can read it another way."
 PAGE_KEYS = ("step", "lesson", "scene", "reveal")  # of a link: where in a page, not what it shows
 
 
@@ -78,13 +79,13 @@ class Visit:
         if self.replace(opened):
             self.ghost = None  # it would keep the last upload in memory
         else:
-            self.refusal = f"{upload.name} was not loaded. {self.refusal}"
+            self.refusal = f"{upload.name} was not loaded. {self.refusal} {OTHER_READINGS}"
             self.unread = Bench(Experiment(data=UPLOAD, **reading), upload)
 
     def reread(self, **changes: Any) -> None:
         """Change how the file is read: the one that failed, if there is one."""
         if self.unread is None or self.unread.upload is None:
-            self.change(**changes, edits=(), removed=())
+            self.change(**changes)
             return
         try:
             reading = {name: checked(name, value) for name, value in changes.items()}

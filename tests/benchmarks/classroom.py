@@ -35,7 +35,7 @@ async def _changes(client, rng, count, pause, own=()):
         times.append(await client.type("Learning rate", f"{rng.uniform(2e-8, 2.5e-7):.4g}"))
         assert b"Stalled" in client.seen
         assert set(re.findall(rb"private_\d+_", client.seen)) == set(own)
-        await asyncio.sleep(max(pause * rng.uniform(0.9, 1.1) - times[-1], 0))
+        await asyncio.sleep(max(pause * rng.uniform(0.9, 1.1) - times[-1][1], 0))
     return times
 
 
@@ -61,7 +61,7 @@ async def _class(url, process):
     await lone.upload(files[0])  # so that "before" includes the libraries that an upload loads
     await lone.socket.close()
     lone = await Client().arrive(url)
-    alone = np.median(await _changes(lone, rng, 30, 0.3))
+    alone, alone_whole = np.median(await _changes(lone, rng, 30, 0.3), axis=0)
     before, memory = megabytes(), []
 
     files += [None] * (VISITORS - UPLOADERS)
@@ -69,26 +69,37 @@ async def _class(url, process):
     while not students.done():
         memory.append(megabytes())
         await asyncio.sleep(1)
-    slow = np.percentile(students.result(), 95)
+    slow, slow_whole = np.percentile(students.result(), 95, axis=(0, 1))
 
     hog = await Client().arrive(url, "batch=1000&steps=10")
     hog.fill("Steps", "10000000")
     await hog.ask()
     await asyncio.sleep(1)
-    beside_hog = np.percentile(await _changes(lone, rng, 20, 0.2), 95)
-    stopping = await hog.type("Steps", "10")
+    beside_hog, _ = np.percentile(await _changes(lone, rng, 20, 0.2), 95, axis=0)
+    stopping, _ = await hog.type("Steps", "10")
     await hog.socket.close()
     await asyncio.sleep(LEAVING_SECONDS)
 
     middle, late, peak = memory[len(memory) // 2], memory[-10], max(memory)
     return [
         (
-            f"95% of answers, {VISITORS} visitors: {ms(slow)}",
+            f"95% of whole pages, {VISITORS} visitors: {ms(slow_whole)}",
+            f"alone: {ms(alone_whole)}",
+            slow_whole / alone_whole,
+            "≤ 3",
+        ),
+        (
+            f"95% of their pictures: {ms(slow)}",
             f"alone: {ms(alone)}",
             slow / alone,
             "≤ 3",
         ),
-        (f"95% beside the largest run: {ms(beside_hog)}", "alone", beside_hog / alone, "≤ 3"),
+        (
+            f"95% of pictures beside the largest run: {ms(beside_hog)}",
+            "alone",
+            beside_hog / alone,
+            "≤ 3",
+        ),
         (f"Abandoning that run: {ms(stopping)}", "alone", stopping / alone, ""),
         (f"Peak memory: {peak:.0f} MB", "1.5 GB", peak / 1536, "< 1"),
         (

@@ -35,7 +35,7 @@ class Client:
         await self.socket.send(message.SerializeToString())
 
     async def rerun(self):
-        """Waits for the whole page. Returns the seconds until its verdict and picture had come."""
+        """The seconds until the verdict and picture have come, and until the whole page has."""
         start, seconds = time.perf_counter(), None
         await self.ask()
         while True:
@@ -52,7 +52,7 @@ class Client:
             elif message.HasField("page_info_changed"):
                 self.query = message.page_info_changed.query_string
             elif message.HasField("script_finished") and not message.script_finished:
-                return seconds
+                return seconds, time.perf_counter() - start
 
     def fill(self, label, text):
         self.values[label] = {"string_value": text}

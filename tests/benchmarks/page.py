@@ -19,7 +19,8 @@ ROUNDS, STARTS = 21, 3
 # What the page shows, which is empty until its three charts are drawn.
 OUR_PICTURE = "document.querySelector('.dl-stage')?.dataset.scene"
 EMPTY_PICTURE = """(names => names.length === 3 && new Set(names).size === 1 && names[0])(
-  [...document.querySelectorAll('.js-plotly-plot')].map(p => p.querySelector('.point') && p.data[0].name))"""
+  [...document.querySelectorAll('.js-plotly-plot')]
+    .map(p => p.querySelector('.point') && p.data[0].name))"""
 
 FROM_ENTER_TO_PAINT = """() => { window.took = new Promise(done => {
   const picture = () => %s, before = picture();
@@ -32,7 +33,8 @@ FROM_ENTER_TO_PAINT = """() => { window.took = new Promise(done => {
 
 FRAMES_IN_THREE_SECONDS = """() => new Promise(done => {
   let frames = 0, start;
-  const tick = now => now - (start ??= now) < 3000 ? (frames++, requestAnimationFrame(tick)) : done(frames / 3);
+  const tick = now => now - (start ??= now) < 3000
+    ? (frames++, requestAnimationFrame(tick)) : done(frames / 3);
   requestAnimationFrame(tick);
 })"""
 

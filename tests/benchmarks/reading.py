@@ -1,10 +1,8 @@
-"""Reading a large file, beside pandas. Run with `python -m tests.benchmarks.reading`."""
+"""Reading a large file, beside pandas."""
 
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable
 from io import BytesIO
 from pathlib import Path
 
@@ -14,9 +12,9 @@ import pyarrow as pa
 from pyarrow import csv
 
 from engine.reading import read_table
+from tests.benchmarks.timing import best_seconds
 
 ROWS, COLUMNS = 1_000_000, 10
-REPEATS = 5
 
 # Run in a process of its own, since a peak never comes down.
 PEAK_SCRIPT = """
@@ -45,11 +43,11 @@ def measure() -> list[tuple[str, str, float, str]]:
             np.testing.assert_array_equal(read_table(path).frame.to_numpy().T, values)
 
         upload, european_upload = clean.read_bytes(), european.read_bytes()
-        on_disk = _best_seconds(
+        on_disk = best_seconds(
             lambda: pd.read_csv(clean), lambda: read_table(clean), lambda: read_table(european)
         )
         # pandas uses several threads on a path, but one on an upload, which is what the app gets.
-        uploaded = _best_seconds(
+        uploaded = best_seconds(
             lambda: pd.read_csv(BytesIO(upload)),
             lambda: read_table(upload),
             lambda: read_table(european_upload),
@@ -66,22 +64,6 @@ def measure() -> list[tuple[str, str, float, str]]:
     return [*results, ("Peak memory while reading either", "the file's size", memory, "< 5")]
 
 
-def _best_seconds(*jobs: Callable[[], object]) -> list[float]:
-    """The jobs take turns, so that a busy moment slows them alike."""
-    best = [np.inf] * len(jobs)
-    for _ in range(REPEATS):
-        for at, job in enumerate(jobs):
-            start = time.perf_counter()
-            job()
-            best[at] = min(best[at], time.perf_counter() - start)
-    return best
-
-
 def _peak_bytes(path: Path) -> int:
     root = Path(__file__).parents[2]
     return int(subprocess.check_output([sys.executable, "-c", PEAK_SCRIPT, path], cwd=root))
-
-
-if __name__ == "__main__":
-    for what, peer, ratio, target in measure():
-        print(f"{what}: {ratio:.2f} × {peer} (target {target})")

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from tests.browser.visitor import Visitor
 from tests.serving import chromium, serve
 
-expect.set_options(timeout=10_000)  # a first run has to compile
+expect.set_options(timeout=30_000)  # a first run has to compile
 
 
 @pytest.fixture(scope="session")
