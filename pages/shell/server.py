@@ -11,6 +11,7 @@ from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
 from threading import Thread
+from typing import Any
 
 import streamlit as st
 from starlette.requests import Request
@@ -19,8 +20,6 @@ from starlette.routing import Route
 from streamlit.runtime import Runtime
 
 from ..stage.assets import plotly_path, plotly_script
-
-TIDY_EVERY_SECONDS = 30
 
 # Our matrices are small and our visitors many, so BLAS's own threads would only compete with them.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -53,9 +52,11 @@ def _warm_up() -> None:
 async def _tidy() -> None:
     """Gives back the memory of visitors who have left, uploads and all."""
     while True:
-        await asyncio.sleep(TIDY_EVERY_SECONDS)
-        # Streamlit drops an expired session only when its store is next looked at.
-        Runtime.instance()._session_mgr.list_sessions()
+        await asyncio.sleep(max(st.get_option("server.disconnectedSessionTTL") / 2, 1))
+        # Streamlit drops expired sessions only when another leaves, and has no public way to ask.
+        manager: Any = Runtime.instance()._session_mgr
+        with manager._storage_lock:
+            manager._session_storage._cache.expire()
         gc.collect()
         import_module("pyarrow").default_memory_pool().release_unused()
         if platform.libc_ver()[0] == "glibc":  # which otherwise keeps what it has freed

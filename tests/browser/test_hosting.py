@@ -1,12 +1,14 @@
 import shutil
 import subprocess
 import sys
+import time
 import zipfile
 
 import psutil
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.visitor import Visitor
 from tests.serving import ROOT, free_port, serve, wait_until_listening
 from tests.stored import LESSON_1
 
@@ -22,6 +24,21 @@ def test_by_default_it_listens_on_this_computer_only(server):
     addresses = {end.ip for each in sockets for end in (each.laddr, each.raddr) if end}
     assert addresses
     assert addresses <= {"127.0.0.1", "::1"}
+
+
+def test_a_departed_visitors_upload_is_given_back(browser):
+    with serve("--server.disconnectedSessionTTL=1") as brief:
+        visitor, process = Visitor(browser, brief.url), psutil.Process(brief.process.pid)
+        visitor.upload(b"x,y\n" + b"1,2\n3,5\n4,4\n" * 1_000_000)
+        visitor.sees("of 3,000,000 rows")
+        visitor.page.wait_for_timeout(2500)  # so that only what is still in use is counted
+        in_use = process.memory_info().rss
+        visitor.leave()
+        for _ in range(100):
+            if process.memory_info().rss < in_use - 100e6:
+                return
+            time.sleep(0.2)
+        pytest.fail("the memory was kept")
 
 
 @pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
