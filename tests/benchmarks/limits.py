@@ -29,16 +29,16 @@ to_json(lab_scene(bench.diagnosis, bench.experiment))
 bench.diagnosis.remedy
 """
 CASES = {
-    "5,000,000 rows in 200 MB": (5_000_000, 6, 6, 5, {}),
+    "5,000,000 rows in 191 MB": (5_000_000, 5, 7, 4, {}),
     "The same, 10,000,000 single-row steps": (
         5_000_000,
-        6,
-        6,
         5,
+        7,
+        4,
         {"batch_size": 1, "steps": 10**7},
     ),
     "5,000,000 rows × 20 weights": (5_000_000, 20, 1, 19, {}),
-    "2,000 columns in 200 MB": (25_000, 2000, 3, 1, {}),
+    "2,000 columns in 191 MB": (25_000, 2000, 3, 1, {}),
     "200 weights, the whole budget": (100_000, 200, 3, 199, {"steps": 500_000}),
 }
 

@@ -74,9 +74,9 @@ def test_typed_rows_and_an_edited_outlier(visit):
     expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("2")
     data.page.wait_for_timeout(700)
     grid = data.page.get_by_test_id("stDataFrame").bounding_box()
-    data.page.mouse.click(grid["x"] + grid["width"] - 30, grid["y"] + 35 + 2.5 * 28, delay=80)
-    data.page.wait_for_timeout(300)
-    data.page.keyboard.press("Enter")
+    for _ in ("select the cell", "open it"):
+        data.page.mouse.click(grid["x"] + grid["width"] - 30, grid["y"] + 35 + 2.5 * 28, delay=50)
+        data.page.wait_for_timeout(1000)
     data.page.locator(".gdg-input").fill("16")
     data.page.keyboard.press("Enter")
     expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("7")

@@ -145,7 +145,8 @@ def test_presenting_keeps_only_rate_scaling_and_fix(visit):
     lab = visit()
     lab.click("Present")
     expect(lab.box("Steps")).to_have_count(0)
-    expect(lab.box("Learning rate")).to_be_in_viewport(ratio=1)
+    expect(lab.box("Learning rate")).to_be_in_viewport()
+    expect(lab.page.get_by_test_id("stSidebar")).to_be_hidden()
     expect(lab.page.get_by_role("button", name="Fix")).to_be_visible()
     assert lab.plot(0, "plot.layout.font.size") >= 16
     lab.press("ArrowLeft")

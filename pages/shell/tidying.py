@@ -1,0 +1,36 @@
+"""Gives back the memory of visitors who have left, uploads and all.
+
+Streamlit drops an expired session only when another one leaves, and has no public way to ask. So
+this reaches into its runtime; a browser test shows whether that still works.
+"""
+
+import asyncio
+import ctypes
+import gc
+import platform
+from importlib import import_module
+from typing import Any
+
+import streamlit as st
+from streamlit.runtime import Runtime
+
+
+async def keep_tidy() -> None:
+    while True:
+        await asyncio.sleep(max(st.get_option("server.disconnectedSessionTTL") / 2, 1))
+        _end_expired_sessions()
+        gc.collect()
+        import_module("pyarrow").default_memory_pool().release_unused()
+        if platform.libc_ver()[0] == "glibc":  # which otherwise keeps what has been freed
+            ctypes.CDLL(None).malloc_trim(0)
+
+
+def _end_expired_sessions() -> None:
+    manager: Any = Runtime.instance()._session_mgr
+    with manager._storage_lock:
+        expired = manager._session_storage._cache.expire()
+    for _, info in expired:
+        info.session.shutdown()
+        # Emptied, because the runtime's loop still refers to the last session that it served.
+        info.session.session_state.clear()
+        info.session.session_state._new_widget_state.widget_metadata.clear()
