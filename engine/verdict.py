@@ -117,6 +117,8 @@ def _hovers(run: Run, stalls: bool) -> bool:
     if run.steps < 8:
         return False
     earlier, later = _stretch(run, 0.5, 0.75), _stretch(run, 0.75, 1)
+    if plan.rule.adaptive and not plan.full_batch and problem.excess(later).mean() > run.excess[0]:
+        return True  # its stride is longer than the way was
     if not len(earlier) or problem.excess(later).mean() < problem.excess(earlier).mean() / 2:
         return False
     if not plan.rule.adaptive:
@@ -127,23 +129,29 @@ def _hovers(run: Run, stalls: bool) -> bool:
     middle = coordinates.mean(axis=0)
     bias = np.where(abs(middle) > 2 * coordinates.std(axis=0), middle, 0)
     circles_it = is_close(problem, run.working_optimum + directions @ bias)
-    return bool(circles_it or (not plan.full_batch and not stalls and _goes_nowhere(run)))
+    return bool(circles_it or (not plan.full_batch and not stalls and _settled_nearby(run)))
 
 
-def _goes_nowhere(run: Run) -> bool:
-    """The last quarter's average is where the one before's was, next to how much it jitters."""
+def _settled_nearby(run: Run) -> bool:
+    """On batches an adaptive rule is biased, so it can hover a little to one side of the optimum."""
     earlier, later = _stretch(run, 0.5, 0.75), _stretch(run, 0.75, 1)
-    return bool((abs(later.mean(axis=0) - earlier.mean(axis=0)) <= later.std(axis=0)).all())
+    still = (abs(later.mean(axis=0) - earlier.mean(axis=0)) <= later.std(axis=0)).all()
+    places = np.array([run.plan.start_weights, later.mean(axis=0)])
+    at_first, now = np.linalg.norm(run.problem.offset(places), axis=1)
+    return bool(still and now < at_first / 4)
 
 
 @may_overflow
 def at_rest(run: Run) -> bool:
-    """The waterfall's guard has brought it to a halt where plain descent would still move."""
-    problem = run.problem
-    later = _stretch(run, 0.75, 1)
-    plain = Forecast(problem, replace(run.plan, optimizer="gd", start=tuple(later[0])))
-    expected = plain.weights(min(_last_rate(run), plain.limit / 2), run.steps // 4 + 1) - later[0]
-    return bool(np.linalg.norm(later[-1] - later[0]) < 0.01 * np.linalg.norm(expected))
+    """The waterfall's guarded pulls have come to balance where plain descent's do not."""
+    problem, history = run.problem, run.history
+    if run.steps < 8:
+        return False
+    guarded = np.linalg.norm(history.gradients[history.steps >= 0.9 * run.steps].mean(axis=0))
+    # At a start of zeros the guard is off, so the first gradient is no measure.
+    strongest = np.linalg.norm(history.gradients[1:], axis=1).max()
+    plain = problem.root.T @ (problem.root @ problem.offset(run.working_weights))
+    return bool(guarded < min(strongest, run.plan.gradient_scale * np.linalg.norm(plain)) / 50)
 
 
 @may_overflow

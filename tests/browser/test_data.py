@@ -74,7 +74,9 @@ def test_typed_rows_and_an_edited_outlier(visit):
     expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("2")
     data.page.wait_for_timeout(700)
     grid = data.page.get_by_test_id("stDataFrame").bounding_box()
-    for _ in ("select the cell", "open it"):
+    for _ in range(6):  # to focus the grid, select the cell and open it
+        if data.page.locator(".gdg-input").count():
+            break
         data.page.mouse.click(grid["x"] + grid["width"] - 30, grid["y"] + 35 + 2.5 * 28, delay=50)
         data.page.wait_for_timeout(1000)
     data.page.locator(".gdg-input").fill("16")

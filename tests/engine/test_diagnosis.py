@@ -141,6 +141,11 @@ def test_the_waterfall_says_when_its_guard_holds_it_off_the_optimum():
     assert "guard" in diagnose(problem, 0.1, 500, "waterfall").headline
 
 
+def test_a_crawl_far_from_the_optimum_is_not_called_noise():
+    assert diagnose(standard(), 1e-6, 100, "waterfall").verdict == "slow"
+    assert diagnose(ames(), 4, 100, "adam", batch_size=8).verdict == "slow"
+
+
 def is_really_converged(run):
     """The definition again, from the rows alone."""
     X, y = run.problem.design.train[:, :-1], run.problem.design.train[:, -1]
