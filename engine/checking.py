@@ -65,6 +65,13 @@ def check_run(diagnosis: Diagnosis, text: str) -> Finding:
             return Finding("slip", f"Your weights come out if {slip}.")
     if pasted.equals(run.weights, SINGLE_PRECISION):
         return Finding("match", "Your weights match these settings, to single precision.")
+    if pasted.equals(run.optimum, SINGLE_PRECISION):
+        return Finding(
+            "unknown",
+            f"Those are the least-squares weights. These settings only reach "
+            f"{figures(run.weights, 6)}, so your code must scale the columns, run longer or solve "
+            "directly.",
+        )
     shuffled = " Your code shuffles in its own order, so try both without." * run.plan.shuffled
     return Finding(
         "unknown",

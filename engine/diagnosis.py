@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from .arrays import Floats, may_overflow
 from .causes import causes, dependent_columns
 from .fix import Remedy, find_remedy
@@ -69,7 +71,10 @@ class Diagnosis:
         problem = self.run.problem
         coordinates = problem.offset(working_weights) @ problem.spectrum.directions
         unit = problem.scaler.scale[-1] ** 2 / problem.rows
-        return coordinates**2 * problem.spectrum.values * unit
+        # Beside a direction that has exploded, what another seems to hold is rounding.
+        largest = abs(coordinates).max(axis=-1, keepdims=True)
+        lost = (abs(coordinates) < 1e-12 * largest) & (largest > 1e6 * largest.flat[0])
+        return np.where(lost, np.nan, coordinates**2 * problem.spectrum.values * unit)
 
     @lazy
     def remedy(self) -> Remedy | None:

@@ -27,6 +27,7 @@ class Remedy:
     changes: Mapping[str, Any]  # settings by name
     run: Run
     converged_at: int
+    longer: bool
 
     @property
     def _actions(self) -> dict[str, str]:
@@ -38,19 +39,20 @@ class Remedy:
         phrases = {
             "scaling": ("standardize", f"standardize {columns}"),
             "optimizer": (f"use {plan.rule.label}", f"switch to {plan.rule.label}"),
-            "batch_size": ("larger batches", f"use {batch}"),
+            "batch_size": ("larger batches", f"take {batch}"),
             "schedule": ("decay the rate", "decay the rate along a cosine")
             if decays
             else ("keep the rate constant",) * 2,
             "tolerance": ("don't stop early", "drop the stop on tolerance"),
-            "steps": ("more steps", f"run {count(plan.steps, 'step')}"),
             "rate": ("change the rate", f"use rate {exact(plan.rates[0])}"),
+            "steps": ("more steps", f"run {count(plan.steps, 'step')}"),
         }
         return dict(phrase for name, phrase in phrases.items() if name in self.changes)
 
     @property
     def label(self) -> str:
-        return next(iter(self._actions))
+        only_needs_time = self.longer and not self.changes.keys() & {"scaling", "optimizer"}
+        return "more steps" if only_needs_time else next(iter(self._actions))
 
     @property
     def sentence(self) -> str:
@@ -115,7 +117,11 @@ def _attempt(run: Run, changes: Changes) -> Remedy | None:
     if (found := run.problem.memo.get(key, lambda: _converging(run, changes))) is None:
         return None
     before, after = _settings(run), _settings(found[0])
-    return Remedy({name: new for name, new in after.items() if new != before[name]}, *found)
+    return Remedy(
+        {name: new for name, new in after.items() if new != before[name]},
+        *found,
+        after["steps"] > before["steps"],
+    )
 
 
 def _converging(run: Run, changes: Changes) -> tuple[Run, int] | None:

@@ -32,7 +32,9 @@ def guard_shrinks(run: Run) -> int:
 def _worst_weight(run: Run) -> str:
     design = run.problem.design
     worst = int(np.nan_to_num(weight_misses(run.problem, run.working_weights)).argmax())
-    reached, optimum = distinct_figures(run.weights[worst], run.optimum[worst])
+    reached, optimum = distinct_figures(
+        *run.problem.denoised(np.array([run.weights, run.optimum]))[:, worst]
+    )
     return (
         f"{design.symbols[worst]} ({design.names[worst]}) is {reached}; "
         f"least squares says {optimum}."

@@ -111,6 +111,13 @@ class Problem:
     def optimum(self) -> Floats:
         return self.scaler.to_original(self.working_optimum)
 
+    def denoised(self, weights: Floats) -> Floats:
+        """For display, in original units: rounding leaves a weight of zero at 1e-16 or so."""
+        sizes = self.design.moments.rms
+        return np.where(
+            abs(weights) < 1e-12 * sizes[-1] / np.maximum(sizes[:-1], 1e-150), 0, weights
+        )
+
     @may_overflow
     def offset(self, working_weights: Floats) -> Floats:
         """From the nearest optimum to these weights."""

@@ -8,6 +8,7 @@ from typing import Any
 from .bench import Bench
 from .conventions import SCHEDULES
 from .errors import InputError
+from .plan import steps_per_epoch
 from .rules import RULES
 from .run import execute
 from .scaling import SCALINGS
@@ -21,8 +22,8 @@ _PRESETS = {
     "Four optimizers": [f"optimizer={name}" for name in ("gd", "momentum", "adagrad", "adam")],
     "Batch vs mini-batch vs SGD": [
         "scaling=standard",
-        "scaling=standard;batch_size=32",
-        "scaling=standard;batch_size=1",
+        "scaling=standard;batch_size=32;schedule=cosine",
+        "scaling=standard;batch_size=1;schedule=cosine",
     ],
     "Adam on raw data vs plain descent on scaled data": [
         "optimizer=adam;scaling=none",
@@ -50,7 +51,12 @@ class Result:
 
 def race(bench: Bench) -> list[Result]:
     entrants = bench.experiment.entrants or DEFAULT_ENTRANTS
-    return [_enter(bench, dict(entrant)) for entrant in entrants]
+    sizes = [dict(entrant).get("batch_size") for entrant in entrants]
+    if bench.experiment.race_axis == "passes" and bench.experiment.unit == "steps":
+        # The same passes for all: as many as the smallest batch makes in these steps.
+        slowest = max(steps_per_epoch(bench.problem.rows, size) for size in sizes)
+        bench = bench.but(unit="epochs", steps=max(bench.experiment.steps // slowest, 1))
+    return [_enter(bench, dict(entrant), any(sizes)) for entrant in entrants]
 
 
 def ranked(results: Sequence[Result], axis: str) -> list[Result]:
@@ -58,9 +64,9 @@ def ranked(results: Sequence[Result], axis: str) -> list[Result]:
     return sorted(results, key=lambda r: (r.work(axis), r.trial.run.mse if r.trial else math.inf))
 
 
-def _enter(lab: Bench, entrant: Mapping[str, Any]) -> Result:
+def _enter(lab: Bench, entrant: Mapping[str, Any], batches_differ: bool) -> Result:
     own = {name: SETTINGS[name].default for name in ENTRANT.kinds if name != "scaling"}
-    bench, name = lab.but(**(own | dict(entrant))), _name(entrant)
+    bench, name = lab.but(**(own | dict(entrant))), _name(entrant, batches_differ)
     try:
         problem = bench.problem
         if not problem.scaler.changes_nothing or not lab.problem.scaler.changes_nothing:
@@ -81,13 +87,15 @@ def _enter(lab: Bench, entrant: Mapping[str, Any]) -> Result:
     return Result(name, bench.but(rate=trial.rate), trial)
 
 
-def _name(entrant: Mapping[str, Any]) -> str:
+def _name(entrant: Mapping[str, Any], batches_differ: bool) -> str:
     rule = RULES[entrant.get("optimizer", "gd")]
     batch = entrant.get("batch_size") if rule.takes_batches else None
     hyper: Pairs = entrant.get("hyper", ())
     parts = [rule.label, *(f"{key} {exact(value)}" for key, value in hyper if key in rule.hyper)]
     if batch:
         parts.append("one row (SGD)" if batch == 1 else f"mini-batch of {batch:,}")
+    elif batches_differ:
+        parts.append("full batch")
     if "scaling" in entrant:
         parts.append(
             "raw" if entrant["scaling"] == "none" else SCALINGS[entrant["scaling"]].lower()

@@ -143,8 +143,8 @@ class Experiment:
     compare_curve: str = _setting("excess", "compare_curve", CURVE, "Curve of several runs")
     log_steps: bool = _setting(True, "log_steps", Flag(), "Log steps")
     residuals: bool = _setting(False, "residuals", Flag(), "Residuals")
-    pair: tuple[int, ...] = _setting(
-        (0, 1), "pair", Numbers(Whole(0, MAX_WEIGHTS - 1), length=2), "Weights in the plane")
+    pair: tuple[int, ...] | None = _setting(
+        None, "pair", Maybe(Numbers(Whole(0, MAX_WEIGHTS - 1), length=2)), "Weights in the plane")
     view: str = _setting("why", "view", Choice(VIEWS), "View")
     presenting: bool = _setting(False, "present", Flag(), "Present")
     equal_axes: bool = _setting(False, "equal_axes", Flag(), "Both axes to the same scale")

@@ -16,6 +16,7 @@ from .sweeping import tuned_rate
 from .table import Table
 
 SAMPLED_ROWS = 5000
+FEW_VALUES = 15
 TUNING_COST = 1_000_000
 
 # Most telling first.
@@ -36,8 +37,11 @@ def likely_target(table: Table) -> str:
     for pattern in TARGET_NAMES:
         if named := [name for name in candidates if re.search(pattern, name, re.IGNORECASE)]:
             return named[-1]
-    filled = table.frame[candidates].count()
-    return str(filled[filled >= filled.max() / 2].index[-1])
+    # The last column that is well filled and, if there is one, a measurement rather than a code.
+    rows = _some_rows(table.frame[candidates])
+    rows = rows.loc[:, rows.count() >= rows.count().max() / 2]
+    measured = rows.columns[rows.nunique() > FEW_VALUES]
+    return str((measured if len(measured) > 1 else rows.columns)[-1])
 
 
 @may_overflow

@@ -133,7 +133,7 @@ def _hovers(run: Run, stalls: bool) -> bool:
 
 
 def _settled_nearby(run: Run) -> bool:
-    """On batches an adaptive rule is biased, so it can hover a little to one side of the optimum."""
+    """On batches an adaptive rule is biased, so it can hover just beside the optimum."""
     earlier, later = _stretch(run, 0.5, 0.75), _stretch(run, 0.75, 1)
     still = (abs(later.mean(axis=0) - earlier.mean(axis=0)) <= later.std(axis=0)).all()
     places = np.array([run.plan.start_weights, later.mean(axis=0)])

@@ -32,6 +32,9 @@ def page() -> None:
             text.write(f"Try reading {visit.unread.upload.name} another way:")
             reading_controls(visit.unread, _table_if_any(visit.unread))
         elif bench.has_data and bench.experiment.data != GENERATOR:
+            rows_read, columns = bench.table_as_read.frame.shape
+            read = f"Read {count(rows_read, 'row')} and {count(columns, 'column')}, like this:"
+            text.write(read, style="dl-headline")
             reading_controls(bench, bench.table)
     with st.expander("Type or paste rows"):
         paste_control()
@@ -45,13 +48,11 @@ def page() -> None:
         with picture:
             _fit(visit)
 
-    shape = f"{count(len(table.frame), 'row')}, {count(len(table.frame.columns), 'column')}"
-    st.subheader(shape, anchor=False)
+    if left_out := left_out_table(table, problem, bench.experiment.removed):
+        st.subheader("Left out", anchor=False)
+        text.write(left_out)
+    st.subheader("Columns", anchor=False)
     text.write(column_table(table))
-    st.subheader("Left out", anchor=False)
-    text.write(
-        left_out_table(table, problem, bench.experiment.removed) or "Nothing: every row is used."
-    )
 
 
 def _table_if_any(bench: Bench) -> Table | None:
@@ -73,4 +74,4 @@ def _fit(visit: Visit) -> None:
     stage(
         replace(scene, figures=[fit], readout=readout, follows=True), "data_stage", click=find_row
     )
-    text.write(verdict.chip(diagnosis.verdict))
+    text.write(verdict.chip(diagnosis.verdict), " ", diagnosis.headline)

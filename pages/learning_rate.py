@@ -8,6 +8,7 @@ from engine.words import count, figure
 
 from .charts.sweep import sweep_scene
 from .controls.sidebar import sidebar
+from .controls.widgets import choice
 from .shell import text
 from .shell.staging import stage
 from .shell.visit import current
@@ -30,6 +31,8 @@ def page() -> None:
     stage(
         sweep_scene(trials, theory, visit.experiment, cursor), "sweep_stage", action=use_in_the_lab
     )
+    if visit.experiment.presenting:
+        choice("scaling", width=220)
 
 
 def _summary(trials: list[Trial], theory: Diagnosis) -> str:

@@ -34,10 +34,14 @@ def page() -> None:
     lesson = lessons[name]
     beat = _beat(visit, lesson)
     index, revealed = beat // 2, bool(beat % 2)
-    scene = lesson.scenes[index]
+    scene, following = lesson.scenes[index], list(lessons)[list(lessons).index(name) + 1 :]
 
     def turn(by: int) -> None:
-        _go(visit, name, max(_beat(visit, lesson) + int(by), 0))
+        wanted = max(_beat(visit, lesson) + int(by), 0)
+        if wanted == 2 * len(lesson.scenes) and following:
+            _go(visit, following[0], 0)
+        else:
+            _go(visit, name, wanted)
 
     visit.place = _place(name, beat)
     if not visit.experiment.presenting:
@@ -47,17 +51,19 @@ def page() -> None:
     if not bench.has_data:
         uploader()
 
-    text.caption(f"{lesson.title} · scene {index + 1} of {len(lesson.scenes)}")
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        text.caption(f"{lesson.title} · scene {index + 1} of {len(lesson.scenes)}")
+        st.button("Back", on_click=turn, args=[-1], disabled=beat == 0, size="small")
+        last = beat == 2 * len(lesson.scenes) - 1 and not following
+        label = "Next" if revealed else "Reveal"
+        st.button(
+            label, "next", on_click=turn, args=[1], disabled=last, type="primary", size="small"
+        )
+        where = "in the Lab" if scene.page == "lab" else "on the Saddle page"
+        st.button(f"Open {where}", on_click=_open, args=[visit, scene, bench], size="small")
     text.write(filled(scene.question, scene.page, bench), style="dl-question")
     _answer(scene, bench, revealed)
     _stage(visit, scene, bench, revealed, turn)
-    with st.container(horizontal=True):
-        st.button("Back", on_click=turn, args=[-1], disabled=beat == 0)
-        last = beat == 2 * len(lesson.scenes) - 1
-        label = "Next" if revealed else "Reveal"
-        st.button(label, "next", on_click=turn, args=[1], disabled=last, type="primary")
-        where = "in the Lab" if scene.page == "lab" else "on the Saddle page"
-        st.button(f"Open {where}", on_click=_open, args=[visit, scene, bench])
 
 
 def _beat(visit: Visit, lesson: Lesson) -> int:
@@ -118,7 +124,7 @@ def _choose(visit: Visit, lessons: dict[str, Lesson], name: str, faults: list[st
 
 def _answer(scene: Scene, bench: Bench, revealed: bool) -> None:
     if not revealed:
-        text.write("What do you expect? Press → to find out.", style="dl-answer dl-waiting")
+        text.write("What do you expect? Press → or Reveal.", style="dl-answer dl-waiting")
         return
     parts = [filled(scene.answer, scene.page, bench)]
     if scene.page == "lab":

@@ -6,7 +6,7 @@ import streamlit as st
 
 from engine.racing import Result, race, ranked
 from engine.sweeping import COARSE_TRIALS, FINE_TRIALS
-from engine.words import figure
+from engine.words import count, figure
 
 from .charts.race import race_scene
 from .charts.style import SERIES
@@ -35,11 +35,16 @@ def page() -> None:
     if any(result.trial for result in results):
         stage(race_scene(results, experiment, visit.cursor), "race_stage")
     text.write(_standings(results, experiment.race_axis))
+    given = results[0].bench.experiment
+    length = count(given.steps, given.unit.removesuffix("s"))
     text.caption(
-        f"All start from the same weights. Each rate that you have not set is the best of "
+        f"All start from the same weights and run for {length}. "
+        f"Each rate that you have not set is the best of "
         f"{COARSE_TRIALS + FINE_TRIALS} tried for that entrant."
     )
-    if not experiment.presenting:
+    if experiment.presenting:
+        choice("scaling", width=220)
+    else:
         editor = st.expander("Change the entrants", key="entrants_open", on_change="rerun")
         if editor.open:
             with editor:
@@ -55,9 +60,9 @@ def _standings(results: list[Result], axis: str) -> Html:
         if trial := result.trial:
             done = "–" if math.isinf(work) else figure(work, 3)
             rows.append(
-                [name, figure(trial.rate, 3), done, figure(trial.run.mse, 5), chip(trial.verdict)]
+                [name, chip(trial.verdict), done, figure(trial.rate, 3), figure(trial.run.mse, 5)]
             )
         else:
-            rows.append([name, "–", "–", "–", result.refusal])
-    headings = ["Entrant", "Rate", f"{axis.capitalize()} to converge", "Final MSE", "Verdict"]
-    return text.table(headings, rows)
+            rows.append([name, result.refusal, "–", "–", "–"])
+    headings = ["Entrant", "Verdict", f"{axis.capitalize()} to converge", "Rate", "Final MSE"]
+    return text.table(headings, rows, "dl-prose")

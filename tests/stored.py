@@ -40,7 +40,7 @@ DEFAULTS_1 = {
     "compare_curve": "excess",
     "log_steps": True,
     "residuals": False,
-    "pair": (0, 1),
+    "pair": None,
     "view": "why",
     "present": False,
     "equal_axes": False,

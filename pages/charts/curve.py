@@ -13,7 +13,7 @@ from ..stage.scene import Figure, Json, Key, Mark, Numbers, Option
 from .style import LARGEST, OPTIMUM, axis, layout, line, near, padded
 from .timeline import StepAxis
 
-DEPTH = 1e-12  # times the starting MSE; lower errors are rounding, and rest on the axis
+DEPTH = 1e-12  # times the starting MSE; lower errors are rounding, and are drawn at it
 EXPLODED = 1e4  # times the starting MSE; past this, a linear axis would show only the last step
 
 
@@ -39,13 +39,16 @@ class ErrorAxis:
         start = max(excess[0] for excess in excesses) + floor
         self.log = mode != "mse" or bool(values.max() / EXPLODED > start)
         self.span = padded(values if self.log else np.append(values, 0), self.log)
-        if self.log and np.concatenate(excesses).min() + self.floor < DEPTH * start:
-            self.span = DEPTH * start, padded(np.maximum(values, DEPTH * start), log=True)[1]
+        self.lowest = self.span[0]
+        self.cut = self.log and np.nanmin(np.concatenate(excesses)) + self.floor < DEPTH * start
+        if self.cut:
+            self.lowest = DEPTH * start
+            self.span = padded(np.maximum(values, self.lowest), log=True, share=0.04)
         self.title = "MSE above the optimum" if self.above else "MSE"
 
     def place(self, excess: Floats) -> Floats:
         values = np.minimum(excess, LARGEST) + self.floor
-        return np.maximum(values, self.span[0] * 1.0001) if self.log else near(values, self.span)
+        return np.maximum(values, self.lowest) if self.log else near(values, self.span)
 
     @property
     def settings(self) -> Json:
@@ -95,4 +98,5 @@ def curve_figure(
         layout(x.settings, y.settings, units),
         marks,
         [Key(curve.name, curve.color) for curve in curves] + legend,
+        f"Errors under {figure(y.lowest, 1)} are drawn at that level." if y.cut else "",
     )

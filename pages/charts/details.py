@@ -53,11 +53,11 @@ def weight_figure(diagnosis: Diagnosis, frames: History, j: int, log_steps: bool
 
 def directions_figure(diagnosis: Diagnosis, frames: History, log_steps: bool) -> Figure:
     run, errors = diagnosis.run, diagnosis.error_by_direction(frames.weights)
-    curves = [Curve("Steepest direction, across the valley", HELD_OUT, frames.steps, errors[:, 0])]
+    curves = [Curve("Steepest direction", HELD_OUT, frames.steps, errors[:, 0])]
     if errors.shape[1] > 2:
         curves.append(Curve("In between", NEUTRAL, frames.steps, errors[:, 1:-1].sum(axis=1)))
     if errors.shape[1] > 1:
-        curves.append(Curve("Flattest, along it", GREEN, frames.steps, errors[:, -1]))
+        curves.append(Curve("Flattest direction", GREEN, frames.steps, errors[:, -1]))
     steps = StepAxis(run.steps, log_steps)
     return curve_figure(curves, run.problem.floor, steps, "excess", units_of(run.problem))
 
@@ -104,6 +104,7 @@ def surface_figure(
         [
             surface | {"showscale": False, "hoverinfo": "skip"},
             on_surface(path, mode="lines", line={"color": RUN, "width": 6}),
+            on_surface(path[:1], mode="markers", marker={"color": NEUTRAL, "size": 6}),
             on_surface(here, mode="markers", marker={"color": RUN, "size": 6}),
             on_surface(
                 plane.center[None],
@@ -116,6 +117,6 @@ def surface_figure(
             "margin": dict.fromkeys("lrtb", 0),
             "uirevision": units_of(problem),
         },
-        legend=[Key("Path", RUN), Key("Optimum", OPTIMUM, "dot")],
+        legend=[Key("Path", RUN), Key("Start", NEUTRAL, "dot"), Key("Optimum", OPTIMUM, "dot")],
         note="Drag to turn." + " The other weights are held at their optimum." * (problem.size > 2),
     )

@@ -25,7 +25,7 @@ from .style import (
 )
 
 STILL_POINTS = 3000
-MOVING_POINTS = 150
+MOVING_POINTS = 350
 RESIDUALS = 40
 CURVE_POINTS = 80
 
@@ -113,7 +113,9 @@ def _predicted_against_actual(problem: Problem, weights: Floats, residuals: bool
     actual, best = rows[:, -1], problem.predict(rows, problem.working_optimum)
     span = padded(np.concatenate([actual, best]), share=0.12)
     predicted = problem.predict(rows, weights)
-    y_span = padded(np.concatenate([span, predicted[0]]), share=0.04)
+    reach = 1.5 * (span[1] - span[0])  # the start is shown too, unless that would squash the data
+    starts = predicted[0][(predicted[0] > span[0] - reach) & (predicted[0] < span[1] + reach)]
+    y_span = padded(np.concatenate([span, starts]), share=0.04)
     now = _drawable(predicted, y_span)
     marks = [Mark("dots", actual, now, faded(RUN, 0.8), 3 if len(rows) <= 60 else 2)]
     if residuals:

@@ -39,9 +39,12 @@ class View(NamedTuple):
         path = np.where(far & (length > 1000), before + (path - before) * (1000 / length), path)
         return np.where(far.cumsum(axis=-2) - far > 0, np.nan, path)
 
-    @property
-    def squared(self) -> "View":
-        middle, half = (self.low + self.high) / 2, self.size.max() / 2
+    def widened(self, ratio: float) -> "View":
+        """So that the short side is at least this share of the long one."""
+        middle, half = (
+            (self.low + self.high) / 2,
+            np.maximum(self.size, ratio * self.size.max()) / 2,
+        )
         return View(middle - half, middle + half)
 
 

@@ -112,15 +112,14 @@ def readout(run: Run, working: Floats) -> list[list[str | Series]]:
 
     def gap(difference: Floats, reference: float) -> Series:
         percent = 100 * difference / abs(reference) if reference else difference * np.nan
+        percent = np.where(abs(percent) < 1e7, percent, np.nan)  # no use once it has exploded
         return Series(np.where(abs(percent) < 1e-4, 0, percent).astype(np.float32), 3, "%")
 
     rows: list[list[str | Series]] = [
         ["", "Now", "Least squares", "Gap", *["Now, scaled", "Least squares, scaled"] * scaled]
     ]
-    # Rounding leaves a weight that should be zero at 1e-16 of what would matter.
-    noise = 1e-12 * design.moments.rms[-1] / np.maximum(design.moments.rms[:-1], 1e-300)
-    original, optimum = problem.scaler.to_original(working), run.optimum
-    original, optimum = (np.where(abs(w) < noise, 0, w) for w in (original, optimum))
+    original = problem.denoised(problem.scaler.to_original(working))
+    optimum = problem.denoised(run.optimum)
     for j, (symbol, name) in enumerate(zip(design.symbols, design.names, strict=True)):
         now, best = original[:, j], optimum[j]
         rows.append([f"{symbol} ({name})", Series(now), fixed(best), gap(now - best, best)])

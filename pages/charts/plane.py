@@ -29,13 +29,18 @@ class Path:
     diverges: bool = False
     plays: bool = True
     upto: Numbers | None = None
+    leashed: bool = False  # it may leave the view, and not push it far out
 
 
 class Plane:
     """Two weights, the others held at the optimum; or the loss against the only weight."""
 
     def __init__(
-        self, problem: Problem, paths: Sequence[Path], pair: Sequence[int], equal: bool = False
+        self,
+        problem: Problem,
+        paths: Sequence[Path],
+        pair: Sequence[int] | None,
+        equal: bool = False,
     ) -> None:
         self.problem, self.paths = problem, paths
         self.pair = chosen_pair(problem, pair)
@@ -45,7 +50,7 @@ class Plane:
         )
         self.columns = problem.root[:, self.pair]
         self.center = self.project(self.optimum)
-        tracks = [(path.weights[:, self.pair], path.diverges) for path in paths]
+        tracks = [(path.weights[:, self.pair], path.diverges or path.leashed) for path in paths]
         self.view = view_of(self.columns, self.optimum[self.pair], tracks)
         lengths = np.linalg.norm(self.columns, axis=0)
         self.equal = problem.size > 1 and (equal or lengths.max() < ROUNDISH * lengths.min())
@@ -53,6 +58,8 @@ class Plane:
             half = abs(np.array(self.view.span(0)) - self.center[0]).max()
             self._parabola = self.project(self.optimum + np.linspace(-half, half, 121)[:, None])
             self.view = holding(self._parabola, 0.06)
+        elif self.equal:
+            self.view = self.view.widened(0.75)
 
     def project(self, weights: Floats) -> Floats:
         if self.problem.size > 1:
@@ -102,7 +109,9 @@ class Plane:
     def _contours(self) -> list[Mark]:
         if self.problem.size == 1:
             return [Mark("line", self._parabola[:, 0], self._parabola[:, 1], NEUTRAL)]
-        rings = ellipses(self.columns, self.center, self.view.squared if self.equal else self.view)
+        rings = ellipses(
+            self.columns, self.center, self.view.widened(1) if self.equal else self.view
+        )
         xs, ys = (narrowed(rings[i], self.view.span(i)) for i in (0, 1))
         # The fills add up, so the lower the loss, the deeper the tint.
         return [Mark("line", x, y, CONTOUR, 0.8, fill=TINT) for x, y in zip(xs, ys, strict=True)]
@@ -144,9 +153,11 @@ def landmarks(start: Floats, optima: Floats) -> list[Json]:
     return [ring, markers(optima[:, 0], optima[:, 1], OPTIMUM, 19, "star")]
 
 
-def chosen_pair(problem: Problem, pair: Sequence[int]) -> list[int]:
-    fits = problem.size > 2 and max(pair) < problem.size and pair[0] != pair[1]
-    return list(pair) if fits else [0, 1][: problem.size]
+def chosen_pair(problem: Problem, pair: Sequence[int] | None) -> list[int]:
+    """By default, the two weights that most make up the valley's floor, where a stall shows."""
+    if problem.size > 2 and pair and max(pair) < problem.size and pair[0] != pair[1]:
+        return list(pair)
+    return sorted(np.argsort(-abs(problem.spectrum.directions[:, -1]))[:2].tolist())
 
 
 def units_of(problem: Problem) -> str:

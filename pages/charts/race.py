@@ -36,7 +36,7 @@ def race_scene(results: Sequence[Result], experiment: Experiment, cursor: float 
         history, diverges = run.history, trial.verdict is Verdict.DIVERGED
         upto = last_reached(history.steps * unit, frames * (1 + 1e-12))
         weights = history.weights if shared else run.problem.scaler.to_original(history.weights)
-        paths.append(Path(name, color, history.steps, weights, diverges, upto=upto))
+        paths.append(Path(name, color, history.steps, weights, diverges, upto=upto, leashed=True))
         work = history.steps * unit
         curves.append(Curve(name, color, work, run.excess, True, 2, upto, sets_range=not diverges))
 

@@ -57,14 +57,18 @@ def morph(stages: list[tuple[float, Diagnosis]], experiment: Experiment) -> Scen
     runs = [diagnosis.run for _, diagnosis in stages]
     pair = chosen_pair(runs[0].problem, experiment.pair)
     paths = np.array([run.problem.offset(run.history.weights)[:, pair] for run in runs])
-    paths /= np.maximum(np.linalg.norm(paths, axis=2).max(axis=1), 1e-300)[:, None, None]
-    contours = np.array(
-        [ellipses(run.problem.root[:, pair], np.zeros(2), MORPH_VIEW) for run in runs]
-    )
+    # Raw, each axis is stretched to hold the path, as in the Lab; standardized, they are equal.
+    farthest = np.maximum(np.linalg.norm(paths, axis=2).max(axis=1, keepdims=True), 1e-150)
+    own = np.maximum(abs(paths).max(axis=1), 1e-9 * farthest)
+    evenness = 1 if experiment.equal_axes else shares[:, None]
+    units = own ** (1 - evenness) * farthest**evenness
+    paths /= units[:, None]
+    columns = [run.problem.root[:, pair] * unit for run, unit in zip(runs, units, strict=True)]
+    contours = np.array([ellipses(each, np.zeros(2), MORPH_VIEW) for each in columns])
     x, y = np.moveaxis(paths, -1, 0)
     rings_x, rings_y = with_gaps(np.moveaxis(contours, 1, 0)).astype(np.float32)
     symbols = [runs[0].problem.design.symbols[j] for j in pair]
-    axes = [axis(f"{symbol} − its optimum", MORPH_VIEW.span(0)) for symbol in symbols]
+    axes = [axis(f"{symbol} − optimum, relative", MORPH_VIEW.span(0)) for symbol in symbols]
     plane = Figure(
         "From raw to standardized",
         "As the columns are scaled, the contours round out and the path straightens.",
@@ -81,7 +85,9 @@ def morph(stages: list[tuple[float, Diagnosis]], experiment: Experiment) -> Scen
             Key(f"Step {runs[0].steps:,}", RUN, "dot"),
             LANDMARK_KEYS[1],
         ],
-        "Both axes have the same scale, on which the path's farthest point is at distance 1.",
+        "Both axes have the same scale."
+        if experiment.equal_axes
+        else "Each axis is stretched to hold the path. Standardized, they have the same scale.",
     )
     conditions = np.array([diagnosis.condition_number for _, diagnosis in stages])
     span = (0.5, float(min(2 * conditions.max(), 1e300)))

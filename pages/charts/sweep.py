@@ -56,9 +56,9 @@ def sweep_scene(
     )
 
     # Every path has a say in the view, but none can push it far out.
-    paths = [Path("", RUN, steps[i], weights[i], diverges=True) for i in range(len(trials))]
+    paths = [Path("", RUN, steps[i], weights[i], leashed=True) for i in range(len(trials))]
     plane = Plane(problem, paths, experiment.pair)
-    plane.paths = [replace(paths[0], weights=weights[0, :1], diverges=False, plays=False)]
+    plane.paths = [replace(paths[0], weights=weights[0, :1], plays=False)]
     contours = plane.figure()
     path_chart = replace(
         contours,

@@ -19,11 +19,17 @@ def preset_control() -> None:
     visit = current()
     entrants = visit.experiment.entrants or DEFAULT_ENTRANTS
     name = next((name for name, preset in PRESETS.items() if preset == entrants), OWN)
+
+    def pick(picked: str) -> None:
+        chosen = PRESETS.get(picked, entrants)
+        batches = any("batch_size" in dict(entrant) for entrant in chosen)
+        visit.change(entrants=chosen, race_axis="passes" if batches else "steps")
+
     bound(
         st.selectbox,
         "preset",
         name,
-        lambda picked: visit.change(entrants=PRESETS.get(picked, entrants)),
+        pick,
         "Race",
         options=[*PRESETS, *[OWN] * (name == OWN)],
     )

@@ -51,6 +51,8 @@ def rate_slider(diagnosis: Diagnosis) -> None:
         ("safe", "Guaranteed safe for these batches", safe and safe.rate, GREEN, "left"),
     ]
     power = math.log10(largest)
+    best = diagnosis.best_rate
+    crowded = best and (math.log10(best) > high - 0.1 or power > high + 4)
     data = {
         "low": round(min(low, power), 2),
         "high": round(max(high + ROOM_PAST_THE_LIMIT, power), 2),
@@ -59,7 +61,7 @@ def rate_slider(diagnosis: Diagnosis) -> None:
         "marks": [
             {
                 "power": math.log10(rate),
-                "label": f"{label} {figure(rate, 3)}" if side == "left" else label,
+                "label": label if crowded and label == "best" else f"{label} {figure(rate, 2)}",
                 "title": f"{title}: {figure(rate, 6)}",
                 "color": color,
                 "side": side,

@@ -21,6 +21,9 @@ def bound(
 ) -> None:
     """Draw `widget` showing `value`; what the visitor enters goes to `apply`."""
     state = st.session_state
+    # On another page, or with other labels, the browser's widget is a new one that must be told.
+    labels = map(options.get("format_func", str), options.get("options", ()))
+    key = f"{key}_{hash((current().page, *labels))}"
     if key not in state or state[key] != value:  # setting it needlessly would undo their typing
         state[key] = value
     widget(label, key=key, on_change=lambda: apply(state[key]), **options)

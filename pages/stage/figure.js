@@ -105,7 +105,7 @@ class FigureView {
       for (const axis in this.zoom) Object.assign(layout[axis], { range: this.zoom[axis], autorange: false });
       const size = parseFloat(style.fontSize);
       const scale = this.stage.scene.large ? 1.5 : 1;
-      this.pens = { scale, ground, ink: style.color, font: `${0.92 * size}px ${style.fontFamily}` };
+      this.pens = { scale, ground, ink: style.color, font: `${Math.min(0.92 * size, height / 23)}px ${style.fontFamily}` };
       for (const side in layout.margin) layout.margin[side] *= scale;
       for (const { line, marker } of data) {
         if (line?.width) line.width *= scale;

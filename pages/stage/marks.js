@@ -1,5 +1,7 @@
 // Marks on a canvas, which is many times quicker than Plotly's SVG. scene.py describes them.
 
+const FEW_STEPS = 31; // a trail this short marks each step
+
 // A trail as a whole, to go faintly under the part that has been played.
 const wholeOf = (mark) => ({ ...mark, kind: "line", opacity: 0.25 });
 
@@ -53,7 +55,9 @@ function paint(pen, mark, [xs, ys], { scale, ink, ground, font }) {
     pen.fill();
   }
   pen.stroke();
-  if (mark.kind === "trail") dot(xs.length - 1, width + 3 * scale);
+  if (mark.kind !== "trail") return;
+  if (mark.x.length <= FEW_STEPS) xs.forEach((_, i) => dot(i, width + scale));
+  dot(xs.length - 1, width + 3 * scale);
 }
 
 // The same mark as a Plotly trace, for a saved picture.

@@ -2,6 +2,9 @@
 
 const stages = [];
 let lastTouched = null;
+let byPointer = false;
+addEventListener("pointerdown", () => (byPointer = true), true);
+addEventListener("keydown", ({ key }) => (byPointer &&= key !== "Tab"), true);
 
 const ICONS = {
   first: "M6 5h2v14H6zM19 5v14l-10-7z",
@@ -28,15 +31,13 @@ class Stage {
     this.node.onpointerdown = () => (lastTouched = this.scene.follows ? lastTouched : this);
     this.node.addEventListener("focusin", this.node.onpointerdown);
     this.onKey = (event) => this.key(event);
-    document.addEventListener("keydown", this.onKey);
+    document.addEventListener("keydown", this.onKey, true);
     parent.append(this.node);
     stages.push(this);
   }
 
   buildTransport() {
-    const button = (icon, label, act) => {
-      // After a mouse click, space should play rather than press this button again.
-      const onclick = (event) => (event.detail && node.blur(), act());
+    const button = (icon, label, onclick) => {
       const node = element("button", { className: `dl-${icon}`, ariaLabel: label, title: label, onclick });
       node.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
       return node;
@@ -109,9 +110,10 @@ class Stage {
     this.showReadout(scene.readout);
     while (this.views.length > scene.figures.length) this.views.pop().remove();
     while (this.views.length < scene.figures.length) this.views.push(new FigureView(this));
-    const columns = this.views.length === 4 ? 2 : Math.min(this.views.length, 3);
+    const square = this.views.length === 4 && !scene.large;
+    const columns = square ? 2 : Math.min(this.views.length, scene.large ? 4 : 3);
     this.figures.style.cssText = `--columns:${columns};--rows:${Math.ceil(this.views.length / columns)}`;
-    this.figures.classList.toggle("dl-compact", this.views.length === 4);
+    this.figures.classList.toggle("dl-compact", square);
     this.views.forEach((view, i) => {
       if (!view.node.isConnected) this.figures.append(view.node);
       view.show(scene.figures[i]);
@@ -209,12 +211,15 @@ class Stage {
 
   key(event) {
     const mine = (stages.includes(lastTouched) ? lastTouched : this.leader) === this;
-    if (!mine || event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
+    if (!mine || event.ctrlKey || event.metaKey || event.altKey) return;
     const target = event.composedPath()[0];
-    const within = (selector) => target !== this.scrubber && target.closest?.(selector);
+    // A control that was only clicked gives up its keys; one reached by Tab, or typed in, keeps them.
+    const usesKeys = "input[type=text]:not([aria-expanded=false]), input[type=number], input[type=range], textarea";
+    const keeps = target.closest?.(`${usesKeys}, [role=option], [data-testid=stDataFrame]`) || !byPointer;
+    const within = (selector) => keeps && target !== this.scrubber && target.closest?.(selector);
     const page = this.scene.turns_pages && { PageUp: -1, PageDown: 1 }[event.key];
     const arrow = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const usesArrows = "input:not([type=checkbox]), textarea, select, canvas, [role=tab], [role=radio], [role=option]";
+    const usesArrows = "input:not([type=checkbox]), textarea, select, canvas, [role=radio], [role=option]";
     if (!page && within(usesArrows)) return;
     if (this.scene.turns_pages && (page || arrow)) this.send({ type: "turn", value: page || arrow });
     else if (this.transport.hidden) return;
@@ -222,6 +227,8 @@ class Stage {
     else if (event.key === " " && !within("button, summary, a, input")) this.toggle();
     else return;
     event.preventDefault();
+    event.stopPropagation();
+    if (!keeps) target.blur?.();
   }
 
   copyLink() {
@@ -237,7 +244,7 @@ class Stage {
   remove() {
     this.setPlaying(false);
     clearTimeout(this.reporting);
-    document.removeEventListener("keydown", this.onKey);
+    document.removeEventListener("keydown", this.onKey, true);
     this.views.forEach((view) => view.remove());
     this.node.remove();
     stages.splice(stages.indexOf(this), 1);

@@ -15,7 +15,7 @@ from tests.benchmarks.timing import best_seconds, ms
 from tests.examples import ames, problem_of
 
 STEPS = 300_000
-SGD_SIZES = [(1000, 1), (10_000, 5), (100_000, 10), (1_000_000, 20)]
+SGD_SIZES = [(1000, 1), (1000, 20), (10_000, 5), (100_000, 10), (1_000_000, 20)]
 SGD_UPDATES = 2_000_000
 
 

@@ -29,6 +29,8 @@ def test_an_upload_draws_at_once_and_survives_moving_between_pages(visit):
 def test_a_held_out_fit_of_an_uploaded_file(visit):
     lab = visit()
     lab.upload((SHIPPED / "ames.csv").read_bytes())
+    lab.upload((SHIPPED / "penguins.csv").read_bytes(), "second.csv")
+    expect(lab.page.get_by_role("combobox", name="Data")).to_have_value("Yours: second.csv")
     lab.click("More")
     lab.type("Hold-out share", "0.33")
     expect(lab.stage.get_by_text("Held out")).to_have_count(2)

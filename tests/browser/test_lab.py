@@ -121,6 +121,32 @@ def test_every_view(visit):
     lab.sees("The path on the loss surface")
 
 
+def test_the_sidebar_and_back_hold_across_pages(visit):
+    lab = visit()
+    lab.page.get_by_role("link", name="Scaling").click()
+    lab.sees("Every scaling")
+    lab.settle()
+    expect(lab.box("Steps")).to_have_value("300,000")
+    expect(lab.page.get_by_role("combobox", name="Target")).to_have_value("SalePrice")
+    lab.page.go_back()
+    expect(lab.headline).to_contain_text("Stalled")
+
+
+def test_keys_work_straight_after_a_click(visit):
+    lab = visit()
+    lab.click("This step")
+    lab.page.keyboard.press("ArrowLeft")
+    expect(lab.position).to_have_text("step 299,999 of 300,000")
+    lab.click("Present")
+    lab.page.keyboard.press("Space")
+    lab.settle()
+    assert lab.link["present"] == ["1"]
+    hall = visit("/lessons")
+    hall.pick("Lesson", "3. The flat curve that lies")
+    hall.page.keyboard.press("ArrowRight")
+    hall.sees("least squares says")
+
+
 def test_a_pinned_run_stays_beside_the_next(visit):
     lab = visit()
     lab.click("Pin this run")

@@ -32,6 +32,7 @@ def students_code(factor=2, steps=40, ddof=0, ones=1, in_turn=False, convert=Tru
         (students_code(steps=41), "slip", "one step more"),
         (students_code(steps=39), "slip", "one step fewer"),
         (np.roll(students_code(), -1), "slip", "printed last"),
+        (penguins().optimum, "unknown", "least-squares weights"),
         (students_code() * 1.3, "unknown", "none of the usual slips"),
     ],
 )

@@ -71,6 +71,11 @@ def test_work_in_passes_and_a_refused_entrant():
     assert "budget" in refused.refusal
 
 
+def test_a_race_in_passes_gives_everyone_the_same_passes():
+    results = standings(PRESETS["Batch vs mini-batch vs SGD"], race_axis="passes", steps=29_300)
+    assert {r.trial.run.steps / r.trial.run.plan.steps_per_epoch for r in results} == {10}
+
+
 def test_the_scaling_table_agrees_with_real_runs():
     facts = {each.scaling: each for each in compare_scalings(ames(), "mse")}
     for scaling in ("divide", "minmax", "standard"):

@@ -146,6 +146,17 @@ def test_a_crawl_far_from_the_optimum_is_not_called_noise():
     assert diagnose(ames(), 4, 100, "adam", batch_size=8).verdict == "slow"
 
 
+def test_rounding_is_not_reported_as_a_result():
+    exploded = diagnose(ames(), 1e-6, 1000)
+    flat = exploded.error_by_direction(exploded.run.history.weights)[:, -1]
+    assert np.nanmax(flat) < 1.01 * flat[0]
+    assert " is 0;" in diagnose(standard(), 1, 50).headline
+
+
+def test_a_fix_that_mostly_needs_time_says_so():
+    assert diagnose(standard(), 0.1, 200, "adam", batch_size=32).remedy.label == "more steps"
+
+
 def is_really_converged(run):
     """The definition again, from the rows alone."""
     X, y = run.problem.design.train[:, :-1], run.problem.design.train[:, -1]
