@@ -61,7 +61,7 @@ def rate_slider(diagnosis: Diagnosis) -> None:
         "marks": [
             {
                 "power": math.log10(rate),
-                "label": label if crowded and label == "best" else f"{label} {figure(rate, 2)}",
+                "label": label if crowded and label == "best" else f"{label} {figure(rate, 3)}",
                 "title": f"{title}: {figure(rate, 6)}",
                 "color": color,
                 "side": side,

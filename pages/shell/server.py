@@ -1,6 +1,7 @@
 """What the server does besides running pages: it serves Plotly, warms up, and tidies."""
 
 import asyncio
+import gc
 import gzip
 import os
 from collections.abc import AsyncIterator
@@ -42,6 +43,7 @@ def routes() -> list[Route]:
 def _warm_up() -> None:
     import_module("pages.lab").warm_up()
     _zipped_plotly()
+    gc.freeze()  # the libraries stay for good, and visiting them makes each collection a stall
 
 
 @asynccontextmanager
