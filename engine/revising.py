@@ -22,7 +22,7 @@ KEPT_WITH_NEW_DATA = (
     *(name for name in SCREEN_SETTINGS if name != "pair"),
     *(name for name in SETTINGS if name.startswith(("saddle_", "race_", "entrants"))),
 )
-FIRST_STEPS = 10_000
+FEWEST_FIRST_STEPS = 10_000
 
 
 class Revision(NamedTuple):
@@ -80,7 +80,8 @@ def open_data(bench: Bench, data: str, upload: Upload | None = None, **reading: 
     opened.table  # noqa: B018 (reading it checks it)
     if data != UPLOAD and (settings := samples()[data].settings):
         return opened.but(**settings)
-    return _with_fitting_rate(_with_likely_columns(opened).but(steps=FIRST_STEPS))
+    steps = max(bench.experiment.steps, FEWEST_FIRST_STEPS)
+    return _with_fitting_rate(_with_likely_columns(opened).but(steps=steps))
 
 
 def restore(values: Mapping[str, Any], upload: Upload | None = None) -> Revision:

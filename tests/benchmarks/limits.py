@@ -23,7 +23,7 @@ span = 10**digits // 10, 10**digits
 cells = {f"c{j}": rng.integers(*span, rows, np.int32) for j in range(columns)}
 pa.csv.write_csv(pa.table(cells), file)
 del cells
-bench = open_data(restore({}).bench, "upload", Upload("limit", file.getvalue()))
+bench = open_data(restore({"steps": 10_000}).bench, "upload", Upload("limit", file.getvalue()))
 bench = revise(bench, {"features": [f"c{j}" for j in range(features)], **changes}).bench
 to_json(lab_scene(bench.diagnosis, bench.experiment))
 bench.diagnosis.remedy

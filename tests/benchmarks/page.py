@@ -109,7 +109,6 @@ def _new_rates(browser, url, empty_url):
     file = {"name": "large.csv", "mimeType": "text/csv", "buffer": million_rows()}
     large.locator("input[type=file]").set_input_files(file)
     large.get_by_text("of 1,000,000 rows").wait_for()
-    enter(large, "Steps", "300000")
     pages = [(ames, OUR_PICTURE), (large, OUR_PICTURE), (empty, EMPTY_PICTURE)]
     rates = [f"{rate:.4g}" for rate in np.random.default_rng(0).uniform(2e-8, 3.5e-7, ROUNDS)]
     times = [

@@ -39,6 +39,7 @@ def test_an_upload_gets_a_likely_target_a_feature_that_is_no_id_and_a_stable_rat
     rows = "".join(f"{i},{i * 10 + i % 3},{i * 3 + i % 7},{i % 5}\n" for i in range(30))
     bench = uploaded(ames, "Id,price,area,floor\n" + rows)
     assert (bench.experiment.target, bench.experiment.features) == ("price", ("area",))
+    assert bench.experiment.steps == ames.experiment.steps
     assert 0.1 < bench.experiment.rate / bench.diagnosis.rate_limit < 0.5
 
 
