@@ -47,8 +47,7 @@ class Forecast:
     @lazy
     @may_overflow
     def limit(self) -> float:
-        assert self.plan.rule.limit is not None
-        return float(2 / self.curvatures.max() * self.plan.rule.limit(*self.plan.hyper_values))
+        return float(2 / self.curvatures.max() * self.plan.limit_factor)
 
     @may_overflow
     def _terms(self, rate: ArrayLike) -> tuple[Complex, Complex]:

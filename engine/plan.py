@@ -84,6 +84,11 @@ class Plan:
         return tuple(chosen.get(name, default) for name, default in self.rule.hyper.items())
 
     @property
+    def limit_factor(self) -> float:
+        """The rule's rate limit as a multiple of plain descent's; 1 for a rule that has none."""
+        return self.rule.limit(*self.hyper_values) if self.rule.limit else 1
+
+    @property
     def rates(self) -> Floats:
         return np.full(self.size, self.rate, float)
 

@@ -7,7 +7,7 @@ from .bench import DESIGN_SETTINGS, READING_SETTINGS, Bench, Upload
 from .errors import InputError
 from .rules import RULES
 from .samples import samples
-from .settings import SETTINGS, UPLOAD, Experiment, checked
+from .settings import SADDLE_SETTINGS, SETTINGS, UPLOAD, Experiment, checked
 from .suggest import fitting_rate, likely_target, most_related
 from .words import count
 
@@ -20,7 +20,7 @@ SCREEN_SETTINGS = (
 )
 KEPT_WITH_NEW_DATA = (
     *(name for name in SCREEN_SETTINGS if name != "pair"),
-    *(name for name in SETTINGS if name.startswith(("saddle_", "race_", "entrants"))),
+    *("entrants", "race_axis", *SADDLE_SETTINGS),
 )
 FEWEST_FIRST_STEPS = 10_000
 
@@ -111,9 +111,10 @@ def restore(values: Mapping[str, Any], upload: Upload | None = None) -> Revision
 
 
 def _defaults_but_for_columns_and_rate(bench: Bench) -> dict[str, Any]:
-    kept = ("data", "target", "features", "rate")
-    defaults = {name: each.default for name, each in SETTINGS.items() if name not in kept}
-    return defaults | ({"rate": 0.01} if isinstance(bench.experiment.rate, tuple) else {})
+    kept = {"data", "target", "features"}
+    if not isinstance(bench.experiment.rate, tuple):  # one for each weight would not fit for long
+        kept.add("rate")
+    return {name: each.default for name, each in SETTINGS.items() if name not in kept}
 
 
 def _in_order(values: Mapping[str, Any]) -> list[dict[str, Any]]:

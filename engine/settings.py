@@ -164,6 +164,7 @@ class Experiment:
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Experiment)}
+SADDLE_SETTINGS = tuple(name for name in SETTINGS if name.startswith("saddle_"))
 
 
 def checked(name: str, value: Any) -> Any:

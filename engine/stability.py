@@ -30,7 +30,7 @@ def rate_limit(problem: Problem, plan: Plan) -> float | None:
     if plan.rule.limit is None:
         return None
     full = replace(plan, batch_size=None)
-    return plain_limit(problem, full) * plan.rule.limit(*plan.hyper_values)
+    return plain_limit(problem, full) * plan.limit_factor
 
 
 @may_overflow
@@ -59,5 +59,5 @@ def rate_range(problem: Problem, plan: Plan) -> tuple[float, float]:
         distance = float(abs(problem.offset(plan.start_weights)).max())
         top = 30 * min(max(distance, 1e-200) if distance else 1.0, 1e200)
         return top * 1e-7, top
-    top = plain_limit(problem, plan) * (plan.rule.limit or (lambda: 1))(*plan.hyper_values)
+    top = plain_limit(problem, plan) * plan.limit_factor
     return top * 1e-5, top

@@ -129,12 +129,13 @@ def _hovers(run: Run, stalls: bool) -> bool:
     middle = coordinates.mean(axis=0)
     bias = np.where(abs(middle) > 2 * coordinates.std(axis=0), middle, 0)
     circles_it = is_close(problem, run.working_optimum + directions @ bias)
-    return bool(circles_it or (not plan.full_batch and not stalls and _settled_nearby(run)))
+    return bool(
+        circles_it or (not plan.full_batch and not stalls and _settled_nearby(run, earlier, later))
+    )
 
 
-def _settled_nearby(run: Run) -> bool:
+def _settled_nearby(run: Run, earlier: Floats, later: Floats) -> bool:
     """On batches an adaptive rule is biased, so it can hover just beside the optimum."""
-    earlier, later = _stretch(run, 0.5, 0.75), _stretch(run, 0.75, 1)
     still = (abs(later.mean(axis=0) - earlier.mean(axis=0)) <= later.std(axis=0)).all()
     places = np.array([run.plan.start_weights, later.mean(axis=0)])
     at_first, now = np.linalg.norm(run.problem.offset(places), axis=1)

@@ -9,6 +9,7 @@ from engine import InputError
 from engine.bench import Bench
 from engine.facts import filled
 from engine.lessons import Lesson, Scene, lesson_at, lesson_paths, read_lesson
+from engine.settings import SADDLE_SETTINGS
 
 from .charts.lab import lab_scene
 from .charts.saddle import saddle_scene
@@ -85,7 +86,7 @@ def _open(visit: Visit, scene: Scene, bench: Bench) -> None:
     if scene.page == "lab":
         visit.adopt(bench.experiment)
     else:
-        visit.change(**{k: v for k, v in vars(bench.experiment).items() if k.startswith("saddle_")})
+        visit.change(**bench.pick(SADDLE_SETTINGS))
     visit.destination = scene.page
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine import saddle
 from engine.arrays import may_overflow
-from engine.settings import Experiment
+from engine.settings import SADDLE_SETTINGS, Experiment
 from engine.words import figures
 
 from ..stage.scene import Figure, Json, Key, Mark, Scene, Series
@@ -83,7 +83,7 @@ def saddle_scene(experiment: Experiment, cursor: float | None, concealed: bool =
         fits,
         keys,
     )
-    settings = [value for name, value in vars(experiment).items() if name.startswith("saddle_")]
+    settings = [getattr(experiment, name) for name in SADDLE_SETTINGS]
     return Scene(
         f"saddle{settings}{concealed}",
         [replace(curve, legend=keys, options=curve_options(experiment)), plane, fit],
