@@ -19,7 +19,7 @@ from .words import exact
 KEPT_STEPS = 600
 
 _PRESETS = {
-    "Four optimizers": [f"optimizer={name}" for name in ("gd", "momentum", "adagrad", "adam")],
+    "Four optimizers": [f"optimizer={name}" for name in ("gd", "momentum", "adam", "adagrad")],
     "Batch vs mini-batch vs SGD": [
         "scaling=standard",
         "scaling=standard;batch_size=32;schedule=cosine",

@@ -23,6 +23,11 @@ def test_every_scene_ends_as_it_claims(scene):
     assert "{" not in filled(scene.question + scene.answer, scene.page, bench)
 
 
+def test_the_saddle_scene_runs_until_the_gradient_is_zero_as_it_says():
+    scene = SCENES["saddle-1"]
+    assert "(0.9014, 0), with MSE 2.2646" in filled(scene.answer, scene.page, scene.bench())
+
+
 def test_a_format_1_lesson_opens_whole():
     lesson = read_lesson(b"\xef\xbb\xbf" + LESSON_1.encode())
     first, second = lesson.scenes
