@@ -1,14 +1,13 @@
 """Gradient descent on a table: read, pose, run, diagnose. See docs/api.md."""
 
+from .analysis import Trial, Verdict, sweep, tune
+from .descent import Run, descend
 from .diagnosis import Diagnosis, diagnose
 from .errors import InputError
-from .problem import Problem
-from .progress import watching
+from .model import Problem
 from .reading import read_table
-from .run import Run, descend
-from .sweeping import Trial, sweep, tune
+from .support import watching
 from .table import Reading, Table
-from .verdict import Verdict
 
 __all__ = [
     "Diagnosis",

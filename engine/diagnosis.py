@@ -4,15 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Floats, may_overflow
-from .causes import causes, dependent_columns
-from .fix import Remedy, find_remedy
-from .forecast import Forecast, at_best
-from .headline import headline
-from .memo import lazy
-from .run import Run
-from .stability import SafeRate, rate_limit, safe_rate
-from .verdict import Verdict, judge
+from .analysis import (
+    Forecast,
+    Remedy,
+    SafeRate,
+    Verdict,
+    at_best,
+    dependent_columns,
+    find_causes,
+    find_remedy,
+    judge,
+    rate_limit,
+    safe_rate,
+)
+from .descent import Run
+from .support import Floats, lazy, may_overflow
+from .wording import headline_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +29,7 @@ class Diagnosis:
 
     @lazy
     def headline(self) -> str:
-        return headline(self.run, self.verdict)
+        return headline_of(self.run, self.verdict)
 
     @property
     def rate_limit(self) -> float | None:
@@ -46,7 +53,7 @@ class Diagnosis:
 
     @property
     def causes(self) -> list[str]:
-        return self.run.problem.memo.get("causes", lambda: causes(self.run.problem))
+        return self.run.problem.memo.get("causes", lambda: find_causes(self.run.problem))
 
     @lazy
     def dependent_columns(self) -> list[str]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from .memo import lazy
+from .support import lazy
 
 
 @dataclass(frozen=True)

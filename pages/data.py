@@ -7,9 +7,7 @@ import numpy as np
 import streamlit as st
 
 from engine import InputError, Table
-from engine.bench import Bench
-from engine.samples import GENERATOR
-from engine.words import count
+from engine.support import count
 
 from .charts.fit import line_nearest
 from .charts.lab import lab_scene
@@ -19,6 +17,8 @@ from .controls.sidebar import sidebar
 from .shell import text
 from .shell.staging import stage
 from .shell.visit import Visit, current
+from .state.samples import GENERATOR
+from .state.workspace import Workspace
 from .views import verdict
 from .views.columns import column_table, left_out_table
 
@@ -26,44 +26,44 @@ from .views.columns import column_table, left_out_table
 def page() -> None:
     visit = current()
     sidebar([])
-    bench = visit.bench
+    workspace = visit.workspace
     with st.container():
         if visit.unread and visit.unread.upload:
             text.write(f"Try reading {visit.unread.upload.name} another way:")
             reading_controls(visit.unread, _table_if_any(visit.unread))
-        elif bench.has_data and bench.experiment.data != GENERATOR:
-            rows_read, columns = bench.table_as_read.frame.shape
+        elif workspace.has_data and workspace.experiment.data != GENERATOR:
+            rows_read, columns = workspace.table_as_read.frame.shape
             read = f"Read {count(rows_read, 'row')} and {count(columns, 'column')}, like this:"
             text.write(read, style="dl-headline")
-            reading_controls(bench, bench.table)
+            reading_controls(workspace, workspace.table)
     with st.expander("Type or paste rows"):
         paste_control()
 
-    table = bench.table
+    table = workspace.table
     rows, picture = st.columns([11, 9], gap="medium")
     with rows:
         row_editor()
-    problem = bench.problem if bench.experiment.features else None
+    problem = workspace.problem if workspace.experiment.features else None
     if problem:
         with picture:
             _fit(visit)
 
-    if left_out := left_out_table(table, problem, bench.experiment.removed):
+    if left_out := left_out_table(table, problem, workspace.experiment.removed):
         st.subheader("Left out", anchor=False)
         text.write(left_out)
     st.subheader("Columns", anchor=False)
     text.write(column_table(table))
 
 
-def _table_if_any(bench: Bench) -> Table | None:
+def _table_if_any(workspace: Workspace) -> Table | None:
     try:
-        return bench.table
+        return workspace.table
     except InputError:
         return None
 
 
 def _fit(visit: Visit) -> None:
-    diagnosis = visit.bench.diagnosis
+    diagnosis = visit.workspace.diagnosis
 
     def find_row(place: Any) -> None:
         st.session_state[FROM_LINE] = line_nearest(diagnosis.run.problem, np.array(place, float))

@@ -6,9 +6,7 @@ from typing import Any
 import streamlit as st
 
 from engine import Diagnosis
-from engine.revising import restore
-from engine.settings import VIEWS
-from engine.words import rounded
+from engine.support import rounded
 
 from .charts.lab import lab_scene
 from .charts.plane import chosen_pair
@@ -17,6 +15,8 @@ from .controls.sidebar import lectern, sidebar
 from .controls.widgets import bound
 from .shell.staging import stage
 from .shell.visit import Visit, current
+from .state.changes import restore
+from .state.settings import VIEWS
 from .views import check, export, log, pictures, predict, step, verdict, why
 
 # Streamlit's page works through every message it has before it paints. Holding the rest back for
@@ -38,9 +38,9 @@ SHOW = {
 def page() -> None:
     visit = current()
     # A quick run's picture goes out before the controls do; a slow or refused one, after.
-    quick = visit.bench.is_quick
+    quick = visit.workspace.is_quick
     slider = None if quick else sidebar()
-    diagnosis = visit.bench.diagnosis
+    diagnosis = visit.workspace.diagnosis
 
     with st.container(key="verdict"):
         words, fix = st.columns([4, 1])
@@ -84,9 +84,9 @@ def _views(visit: Visit, diagnosis: Diagnosis) -> None:
 
 
 def _start_at(visit: Visit, place: Any) -> None:
-    start = visit.bench.plan.start_weights
+    start = visit.workspace.plan.start_weights
     for j, value in zip(
-        chosen_pair(visit.bench.problem, visit.experiment.pair), place, strict=False
+        chosen_pair(visit.workspace.problem, visit.experiment.pair), place, strict=False
     ):
         start[j] = rounded(value, 5)
     visit.change(start=start)
@@ -94,4 +94,4 @@ def _start_at(visit: Visit, place: Any) -> None:
 
 def warm_up() -> None:
     """Make the first picture's run while the first visitor's browser is still loading."""
-    restore({}).bench.diagnosis.remedy  # noqa: B018
+    restore({}).workspace.diagnosis.remedy  # noqa: B018

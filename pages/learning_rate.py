@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from engine import Diagnosis, Trial, Verdict
-from engine.sweeping import sweep_plan
-from engine.words import count, figure
+from engine.analysis import sweep_plan
+from engine.support import count, format_number
 
 from .charts.sweep import sweep_scene
 from .controls.sidebar import sidebar
@@ -17,9 +17,9 @@ from .shell.visit import current
 def page() -> None:
     visit = current()
     sidebar(["scaling", "optimizer", "steps"])
-    bench = visit.bench
-    problem, plan = bench.problem, replace(bench.plan, rate=1.0)
-    trials = bench.remember(("sweep", problem, plan), lambda: sweep_plan(problem, plan))
+    workspace = visit.workspace
+    problem, plan = workspace.problem, replace(workspace.plan, rate=1.0)
+    trials = workspace.remember(("sweep", problem, plan), lambda: sweep_plan(problem, plan))
     theory = Diagnosis(trials[0].run, trials[0].verdict)
 
     def use_in_the_lab(rate: float) -> None:
@@ -27,7 +27,7 @@ def page() -> None:
         visit.destination = "lab"
 
     text.write(_summary(trials, theory), style="dl-headline")
-    cursor = visit.cursor or float(bench.plan.rates.max())
+    cursor = visit.cursor or float(workspace.plan.rates.max())
     stage(
         sweep_scene(trials, theory, visit.experiment, cursor), "sweep_stage", action=use_in_the_lab
     )
@@ -41,7 +41,7 @@ def _summary(trials: list[Trial], theory: Diagnosis) -> str:
         fastest = min(good, key=lambda trial: trial.converged_at or 0)
         found = (
             f"{len(good)} of {len(trials)} rates converge within {steps}; the fastest is "
-            f"{figure(fastest.rate, 3)}, in {count(fastest.converged_at or 0, 'step')}."
+            f"{format_number(fastest.rate, 3)}, in {count(fastest.converged_at or 0, 'step')}."
         )
     else:
         found = f"No rate works: none of {len(trials)} converges in {steps}."
@@ -49,7 +49,7 @@ def _summary(trials: list[Trial], theory: Diagnosis) -> str:
             found += " The valley is too narrow, so they stall."
     exploding = [trial.rate for trial in trials if trial.verdict is Verdict.DIVERGED]
     if exploding:
-        found += f" From {figure(exploding[0], 3)} they explode"
+        found += f" From {format_number(exploding[0], 3)} they explode"
         limit = theory.rate_limit
-        found += f"; theory's full-batch limit is {figure(limit, 3)}." if limit else "."
+        found += f"; theory's full-batch limit is {format_number(limit, 3)}." if limit else "."
     return found

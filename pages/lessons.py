@@ -6,10 +6,6 @@ from dataclasses import replace
 import streamlit as st
 
 from engine import InputError
-from engine.bench import Bench
-from engine.facts import filled
-from engine.lessons import Lesson, Scene, lesson_at, lesson_paths, read_lesson
-from engine.settings import SADDLE_SETTINGS
 
 from .charts.lab import lab_scene
 from .charts.saddle import saddle_scene
@@ -18,6 +14,10 @@ from .controls.widgets import bound
 from .shell import text
 from .shell.staging import stage
 from .shell.visit import Visit, current
+from .state.lessons import Lesson, LessonScene, lesson_at, lesson_paths, read_lesson
+from .state.placeholders import filled
+from .state.settings import SADDLE_SETTINGS
+from .state.workspace import Workspace
 from .views.verdict import chip
 
 LOADED, SAVED = "loaded", "saved"
@@ -48,8 +48,8 @@ def page() -> None:
     if not visit.experiment.presenting:
         with st.sidebar:
             _choose(visit, lessons, name, faults)
-    bench = scene.bench(visit.bench.upload)
-    if not bench.has_data:
+    workspace = scene.workspace(visit.workspace.upload)
+    if not workspace.has_data:
         uploader()
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
@@ -61,10 +61,10 @@ def page() -> None:
             label, "next", on_click=turn, args=[1], disabled=last, type="primary", size="small"
         )
         where = "in the Lab" if scene.page == "lab" else "on the Saddle page"
-        st.button(f"Open {where}", on_click=_open, args=[visit, scene, bench], size="small")
-    text.write(filled(scene.question, scene.page, bench), style="dl-question")
-    _answer(scene, bench, revealed)
-    _stage(visit, scene, bench, revealed, turn)
+        st.button(f"Open {where}", on_click=_open, args=[visit, scene, workspace], size="small")
+    text.write(filled(scene.question, scene.page, workspace), style="dl-question")
+    _answer(scene, workspace, revealed)
+    _stage(visit, scene, workspace, revealed, turn)
 
 
 def _beat(visit: Visit, lesson: Lesson) -> int:
@@ -82,11 +82,11 @@ def _go(visit: Visit, name: str, beat: int) -> None:
     visit.place, visit.cursor, visit.refusal = _place(name, beat), None, ""
 
 
-def _open(visit: Visit, scene: Scene, bench: Bench) -> None:
+def _open(visit: Visit, scene: LessonScene, workspace: Workspace) -> None:
     if scene.page == "lab":
-        visit.adopt(bench.experiment)
+        visit.adopt(workspace.experiment)
     else:
-        visit.change(**bench.pick(SADDLE_SETTINGS))
+        visit.change(**workspace.pick(SADDLE_SETTINGS))
     visit.destination = scene.page
 
 
@@ -123,13 +123,13 @@ def _choose(visit: Visit, lessons: dict[str, Lesson], name: str, faults: list[st
         text.refusal(fault)
 
 
-def _answer(scene: Scene, bench: Bench, revealed: bool) -> None:
+def _answer(scene: LessonScene, workspace: Workspace, revealed: bool) -> None:
     if not revealed:
         text.write("What do you expect? Press → or Reveal.", style="dl-answer dl-waiting")
         return
-    parts = [filled(scene.answer, scene.page, bench)]
+    parts = [filled(scene.answer, scene.page, workspace)]
     if scene.page == "lab":
-        verdict = bench.diagnosis.verdict
+        verdict = workspace.diagnosis.verdict
         if scene.verdict not in ("", verdict):
             parts.append(f" (This scene was written for a run that is {scene.verdict}.)")
         if "{verdict}" not in scene.answer:
@@ -138,11 +138,17 @@ def _answer(scene: Scene, bench: Bench, revealed: bool) -> None:
 
 
 def _stage(
-    visit: Visit, scene: Scene, bench: Bench, revealed: bool, turn: Callable[[int], None]
+    visit: Visit,
+    scene: LessonScene,
+    workspace: Workspace,
+    revealed: bool,
+    turn: Callable[[int], None],
 ) -> None:
     if scene.page == "saddle":
-        shown = saddle_scene(bench.experiment, visit.cursor, concealed=not revealed)
+        shown = saddle_scene(workspace.experiment, visit.cursor, concealed=not revealed)
     else:
-        shown = lab_scene(bench.diagnosis, bench.experiment, visit.cursor, concealed=not revealed)
+        shown = lab_scene(
+            workspace.diagnosis, workspace.experiment, visit.cursor, concealed=not revealed
+        )
     figures = [replace(figure, options=(), pointer="zoom") for figure in shown.figures]
     stage(replace(shown, figures=figures, turns_pages=True), "lesson_stage", turn=turn)

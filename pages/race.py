@@ -4,9 +4,8 @@ import math
 
 import streamlit as st
 
-from engine.racing import Result, race, ranked
-from engine.sweeping import COARSE_TRIALS, FINE_TRIALS
-from engine.words import count, figure
+from engine.analysis import COARSE_TRIALS, FINE_TRIALS
+from engine.support import count, format_number
 
 from .charts.race import race_scene
 from .charts.style import SERIES
@@ -17,6 +16,7 @@ from .shell import text
 from .shell.staging import stage
 from .shell.text import Html, tag
 from .shell.visit import current
+from .state.entrants import Standing, race, ranked
 from .views.verdict import chip
 
 
@@ -31,11 +31,11 @@ def page() -> None:
                 preset_control()
             with right:
                 choice("race_axis", st.segmented_control, required=True)
-    results = race(visit.bench)
+    results = race(visit.workspace)
     if any(result.trial for result in results):
         stage(race_scene(results, experiment, visit.cursor), "race_stage")
     text.write(_standings(results, experiment.race_axis))
-    given = results[0].bench.experiment
+    given = results[0].workspace.experiment
     length = count(given.steps, given.unit.removesuffix("s"))
     text.caption(
         f"All start from the same weights and run for {length}. "
@@ -51,16 +51,22 @@ def page() -> None:
                 entrant_controls()
 
 
-def _standings(results: list[Result], axis: str) -> Html:
+def _standings(results: list[Standing], axis: str) -> Html:
     colors = {id(result): color for result, color in zip(results, SERIES, strict=False)}
     rows = []
     for place, result in enumerate(ranked(results, axis), 1):
         dot = Html(f'<span style="color:{colors[id(result)]}">●</span> ')
         name, work = tag("span", f"{place}. ", dot, result.name), result.work(axis)
         if trial := result.trial:
-            done = "–" if math.isinf(work) else figure(work, 3)
+            done = "–" if math.isinf(work) else format_number(work, 3)
             rows.append(
-                [name, chip(trial.verdict), done, figure(trial.rate, 3), figure(trial.run.mse, 5)]
+                [
+                    name,
+                    chip(trial.verdict),
+                    done,
+                    format_number(trial.rate, 3),
+                    format_number(trial.run.mse, 5),
+                ]
             )
         else:
             rows.append([name, result.refusal, "–", "–", "–"])

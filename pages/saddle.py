@@ -4,15 +4,19 @@ from typing import Any
 
 import streamlit as st
 
-from engine import saddle
-from engine.settings import Experiment
-from engine.words import count, figure, figures, rounded
+from engine.descent import SaddleRun
+from engine.model import SADDLE_MODEL
+from engine.support import count, format_number, format_numbers, rounded
 
 from .charts.saddle import saddle_scene
 from .controls.widgets import box, choice
 from .shell import text
 from .shell.staging import stage
 from .shell.visit import current
+from .state.settings import Experiment
+from .state.workspace import saddle_runs_of
+
+SNAP = 0.08
 
 
 def page() -> None:
@@ -35,7 +39,7 @@ def page() -> None:
             )
 
     def start_at(place: Any) -> None:
-        visit.change(saddle_start=saddle.snapped(*place))
+        visit.change(saddle_start=snapped(*place))
 
     with st.container(key="verdict"):
         text.write(_story(visit.experiment), style="dl-headline")
@@ -48,7 +52,7 @@ def page() -> None:
 
 
 def _story(experiment: Experiment) -> str:
-    full, single = saddle.saddle_runs(experiment)
+    full, single = saddle_runs_of(experiment)
     if full.outcome == "saddle" and full.weights[1] == 0:
         why = ": the rows' pulls on w1 cancel exactly"
     elif full.outcome == "saddle":
@@ -61,9 +65,14 @@ def _story(experiment: Experiment) -> str:
     return f"The full batch {_ending(full)}{why}. Taking single rows {_ending(single)}."
 
 
-def _ending(run: saddle.SaddleRun) -> str:
+def _ending(run: SaddleRun) -> str:
     if run.outcome == "diverged":
         return f"overflows at step {run.history.steps[-1]:,}"
     verb = {"saddle": "stops at the saddle", "minimum": "reaches the minimum", "moving": "ends at"}
-    mse = figure(float(saddle.mse(run.weights).round(4)), 5)
-    return f"{verb[run.outcome]} {figures(run.weights.round(4))} with MSE {mse}"
+    mse = format_number(float(SADDLE_MODEL.mse(run.weights).round(4)), 5)
+    return f"{verb[run.outcome]} {format_numbers(run.weights.round(4))} with MSE {mse}"
+
+
+def snapped(w0: float, w1: float) -> tuple[float, float]:
+    """The tie is exact only on the line w1 = 0, which no click could hit."""
+    return round(w0, 2), 0.0 if abs(w1) < SNAP else round(w1, 2)

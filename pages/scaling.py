@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from engine.comparing import FAIR_SHARE, compare_scalings, fair_run, morph_runs
-from engine.scaling import SCALINGS
-from engine.words import figure
+from engine import diagnose
+from engine.analysis import FAIR_SHARE, compare_scalings, fair_run, morph_runs
+from engine.model import SCALINGS
+from engine.support import format_number
 
 from .charts.scaling import morph, side_by_side
 from .controls.sidebar import sidebar
@@ -17,21 +18,22 @@ from .shell.visit import current
 def page() -> None:
     visit = current()
     sidebar(["steps"])
-    bench, experiment = visit.bench, visit.experiment
-    problem, steps, loss = bench.problem, experiment.steps, experiment.loss
+    workspace, experiment = visit.workspace, visit.experiment
+    problem, steps, loss = workspace.problem, experiment.steps, experiment.loss
     scaling = "standard" if experiment.scaling == "none" else experiment.scaling
-    raw, scaled = bench.remember(
+    raw, scaled = workspace.remember(
         ("side by side", problem, steps, loss),
         lambda: (
-            fair_run(problem.rescaled("none"), steps, loss),
-            fair_run(problem.rescaled(scaling, problem.scale_target), steps, loss),
+            diagnose(fair_run(problem.rescaled("none"), steps, loss)),
+            diagnose(fair_run(problem.rescaled(scaling, problem.scale_target), steps, loss)),
         ),
     )
     words, option = st.columns([3, 1], vertical_alignment="center")
     with words:
         text.write(
             f"{SCALINGS[scaling]} scaling takes the condition number from "
-            f"{figure(raw.condition_number, 2)} to {figure(scaled.condition_number, 2)}. Both runs "
+            f"{format_number(raw.condition_number, 2)} to "
+            f"{format_number(scaled.condition_number, 2)}. Both runs "
             f"are plain descent from zeros, at {FAIR_SHARE:.0%} of their own rate limit.",
             style="dl-headline",
         )
@@ -41,9 +43,12 @@ def page() -> None:
 
     headings = ["Scaling", "Condition number", "Rate limit"]
     headings += [f"Steps to converge at {FAIR_SHARE:.0%} of it", "At the best rate"]
-    facts = bench.remember(("scalings", problem, loss), lambda: compare_scalings(problem, loss))
+    facts = workspace.remember(("scalings", problem, loss), lambda: compare_scalings(problem, loss))
     rows = [
-        [SCALINGS[name], *("never" if value is None else figure(value, 3) for value in values)]
+        [
+            SCALINGS[name],
+            *("never" if value is None else format_number(value, 3) for value in values),
+        ]
         for name, *values in facts
     ]
     st.subheader("Every scaling", anchor=False)
@@ -53,5 +58,8 @@ def page() -> None:
 
     if problem.size > 1:
         st.subheader("Drag from raw to standardized", anchor=False)
-        stages = bench.remember(("morph", loss), lambda: morph_runs(problem, loss))
+        stages = workspace.remember(
+            ("morph", loss),
+            lambda: [(share, diagnose(run)) for share, run in morph_runs(problem, loss)],
+        )
         stage(morph(stages, experiment), "morph_stage")

@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 
 import engine
+from engine.descent.shuffling import shuffled_epochs
+from engine.model.scaling import SCALINGS
 from engine.rules import RULES
-from engine.samples import SHIPPED
-from engine.scaling import SCALINGS
-from engine.shuffling import shuffled_epochs
+from pages.state.samples import SHIPPED
 
 
 def sample(name):

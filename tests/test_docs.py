@@ -5,11 +5,11 @@ from urllib.parse import parse_qs
 
 import pytest
 
-from engine.facts import LAB, SADDLE, WEIGHTS, filled
-from engine.lessons import read_lesson
-from engine.links import from_link
-from engine.revising import restore
-from engine.settings import SETTINGS
+from pages.state.changes import restore
+from pages.state.lessons import read_lesson
+from pages.state.links import from_link
+from pages.state.placeholders import LAB, SADDLE, WEIGHTS, filled
+from pages.state.settings import SETTINGS
 from tests.serving import ROOT
 
 
@@ -37,7 +37,7 @@ def test_every_key_and_placeholder_is_documented():
 
 def test_the_example_lesson_opens():
     (scene,) = read_lesson(blocks("formats.md", "toml")[0].encode()).scenes
-    assert "13,290" in filled(scene.answer, scene.page, scene.bench())
+    assert "13,290" in filled(scene.answer, scene.page, scene.workspace())
 
 
 @pytest.mark.parametrize(
@@ -48,4 +48,4 @@ def test_the_recipes_links_give_the_stated_results(link, result):
     link = list(re.finditer(r"`/\?(.*?)`", text))[link]
     values, faults = from_link(parse_qs(link[1]))
     assert not faults
-    assert f" {filled(result, 'lab', restore(values).bench)}" in text[link.end() :][:300]
+    assert f" {filled(result, 'lab', restore(values).workspace)}" in text[link.end() :][:300]

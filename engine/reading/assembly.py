@@ -8,7 +8,7 @@ import pandas as pd
 from ..errors import InputError
 from ..table import Reading, Table
 from .body import find_body
-from .cells import Kind
+from .cells import CellKind
 from .columns import Column, ColumnReader
 from .decimal_marks import file_mark
 from .grid import Grid, check_size
@@ -28,7 +28,7 @@ def assemble(grid: Grid, request: Reading) -> Table:
     extent = find_body(ledger, shape, top, header_chosen=request.header_row is not None)
     names = name_columns(top, *extent)
 
-    numeric = (shape.samples[at] for at, kind in shape.kinds.items() if kind is not Kind.DATE)
+    numeric = (shape.samples[at] for at, kind in shape.kinds.items() if kind is not CellKind.DATE)
     mark = file_mark(numeric, grid.separator)
 
     def read_columns() -> tuple[ColumnReader, dict[str, Column]]:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import InputError
 from .arrays import Mask, Texts, filled, matches
-from .cells import BLANKS, DATE, INFINITE, MISSING, NUMBER, WRITTEN, Kind, kind_of
+from .cells import BLANKS, DATE, INFINITE, MISSING, NUMBER, WRITTEN, CellKind, kind_of
 from .grid import Grid
 from .header import Top
 from .ledger import Ledger
@@ -103,7 +103,7 @@ def _leave_out_footer(ledger: Ledger, shape: Shape) -> None:
     for row in reversed(rows):
         if not ledger.kept[np.searchsorted(grid.lines, row.line)]:
             continue
-        label = row.filled[0] if kind_of(row.filled[0]) is Kind.WORD else ""
+        label = row.filled[0] if kind_of(row.filled[0]) is CellKind.WORD else ""
         recurs = any(column.count(label) > 1 for column in shape.samples[:3])
         sparse = 2 * len(row.filled) < shape.width or len(row.filled) == 1
         if is_label(label, f"{TOTAL}|{STATISTIC}") and not recurs:

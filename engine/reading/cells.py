@@ -42,7 +42,7 @@ DATE = (
 )
 
 
-class Kind(Enum):
+class CellKind(Enum):
     EMPTY = auto()
     NUMBER = auto()
     MEASURE = auto()  # a number with a unit, which above plain numbers is a name: 2017年, 25%
@@ -50,7 +50,7 @@ class Kind(Enum):
     WORD = auto()
 
 
-VALUES = (Kind.NUMBER, Kind.MEASURE, Kind.DATE)
+VALUES = (CellKind.NUMBER, CellKind.MEASURE, CellKind.DATE)
 
 _missing = re.compile(f"{MISSING}|{INFINITE}", re.IGNORECASE)
 _number = re.compile(NUMBER)
@@ -61,13 +61,13 @@ def match_number(cell: str) -> re.Match[str] | None:
     return _number.fullmatch(cell.translate(LOOKALIKES)) if len(cell) <= LONGEST_VALUE else None
 
 
-def kind_of(cell: str) -> Kind:
+def kind_of(cell: str) -> CellKind:
     if cell.replace(".", "", 1).isdecimal():
-        return Kind.NUMBER
+        return CellKind.NUMBER
     if _missing.fullmatch(cell):
-        return Kind.EMPTY
+        return CellKind.EMPTY
     if _date.fullmatch(cell):
-        return Kind.DATE
+        return CellKind.DATE
     if number := match_number(cell):
-        return Kind.MEASURE if number["unit"] else Kind.NUMBER
-    return Kind.WORD
+        return CellKind.MEASURE if number["unit"] else CellKind.NUMBER
+    return CellKind.WORD

@@ -13,7 +13,7 @@ from ..limits import MAX_MAGNITUDE
 from ..table import Reading
 from . import arrays
 from .arrays import Floats, Integers, Mask, Texts, differs, filled, matches, only, to_floats
-from .cells import BLANKS, MISSING, Kind, kind_of
+from .cells import BLANKS, MISSING, CellKind, kind_of
 from .dates import read_dates
 from .decimal_marks import AMBIGUOUS, customary_mark, shown_mark
 from .numbers import read_numbers
@@ -62,10 +62,10 @@ class ColumnReader:
 
         sample = _sample(present)
         kinds = [kind_of(cell) for cell in sample]
-        if 2 * kinds.count(Kind.DATE) >= len(sample):
+        if 2 * kinds.count(CellKind.DATE) >= len(sample):
             return self._as_dates(cells, present)
-        if 2 * kinds.count(Kind.WORD) > len(sample):
-            where = filled(cells) & ~differs(cells, sample[kinds.index(Kind.WORD)])
+        if 2 * kinds.count(CellKind.WORD) > len(sample):
+            where = filled(cells) & ~differs(cells, sample[kinds.index(CellKind.WORD)])
             return Column(cells, unusable=f"It holds text, such as {self._example(cells, where)}.")
         return self._as_numbers(cells, present, sample)
 

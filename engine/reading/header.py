@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from .cells import Kind, kind_of
+from .cells import CellKind, kind_of
 from .grid import MARGIN, Grid
 from .shape import Row, Shape
 
@@ -144,7 +144,7 @@ def _is_numbered_header(row: Row, earlier: list[Row], header: Row | None, shape:
     starts_with_name = (
         0 in shape.kinds
         and not (header or earlier)
-        and [cell for cell in first_column if kind_of(cell) is Kind.WORD] == row.cells[:1]
+        and [cell for cell in first_column if kind_of(cell) is CellKind.WORD] == row.cells[:1]
     )
     return starts_with_name or _is_axis(row, shape)
 
@@ -162,7 +162,7 @@ def _follows_details(
     return (
         (set_apart or (not header and row.clashes > 1))
         and all(len(detail.filled) <= 2 and detail.cells != row.cells for detail in earlier)
-        and all(kind_of(detail.cells[0]) is Kind.WORD for detail in earlier)
+        and all(kind_of(detail.cells[0]) is CellKind.WORD for detail in earlier)
         and sum(later.is_data for later in rows[at:]) > sum(detail.is_data for detail in earlier)
     )
 
@@ -174,7 +174,7 @@ def _is_widest(row: Row, others: list[Row], shape: Shape) -> bool:
 
 def _is_axis(row: Row, shape: Shape) -> bool:
     """Whether numbers serve as names: years in order, or an even scale such as 0, 1, 2."""
-    numbered = [at for at in shape.kinds if kind_of(row.cells[at]) is Kind.NUMBER]
+    numbered = [at for at in shape.kinds if kind_of(row.cells[at]) is CellKind.NUMBER]
     if len(numbered) < 2 or not all(row.cells[at].isdecimal() for at in numbered):
         return False
     cells = [row.cells[at][:18] for at in numbered]

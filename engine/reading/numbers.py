@@ -14,25 +14,25 @@ _PAIRED_BRACKETS = r"[^()]*|[^()]*\([^()]*\)[^()]*"
 _FLAG = "[bdepru]{1,3}|[EP]"  # as statistics offices mark a break, an estimate and so on
 
 
-class Numbers(NamedTuple):
+class ParsedNumbers(NamedTuple):
     values: Floats  # NaN where a cell is not a number like the others
     notes: list[str]
     stray: Mask  # cells in another unit or currency than the rest
 
 
-def read_numbers(cells: Texts, decimal: str) -> Numbers:
+def read_numbers(cells: Texts, decimal: str) -> ParsedNumbers:
     plain = matches(cells, rf"-?\d+(?:[{decimal}]\d+)?(?:[eE][-+]?\d+)?|(?i:{INFINITE})")
     values = to_floats(only(cells, plain), decimal)
     dressed = filled(cells) & ~plain
     stray = np.zeros(len(cells), bool)
     if not dressed.any():
-        return Numbers(values, [], stray)
+        return ParsedNumbers(values, [], stray)
 
     parts = groups(_without_lookalikes(cells.filter(dressed)), NUMBER)
     signs = pc.binary_join_element_wise(parts["before"], parts["after"], parts["end"], "")
     valid = matches(parts["digits"], DIGITS[decimal]) & matches(signs, _PAIRED_BRACKETS)
     if not valid.any():
-        return Numbers(values, [], stray)
+        return ParsedNumbers(values, [], stray)
     digits = only(parts["digits"], valid)
     for grouping in (OTHER_MARK[decimal], " ", "'"):
         digits = pc.replace_substring(digits, grouping, "")
@@ -66,7 +66,7 @@ def read_numbers(cells: Texts, decimal: str) -> Numbers:
         values[bare] = np.nan
     else:
         values[rows[filled(units)]] = np.nan
-    return Numbers(values, notes, stray)
+    return ParsedNumbers(values, notes, stray)
 
 
 def _commonest(texts: Texts) -> tuple[str | None, Mask]:

@@ -8,7 +8,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from .arrays import spread
-from .cells import BLANKS, VALUES, Kind, kind_of
+from .cells import BLANKS, VALUES, CellKind, kind_of
 
 # From the least to the most likely to turn up inside a cell.
 SEPARATORS = {
@@ -76,7 +76,7 @@ def try_split(lines: list[str], separator: str) -> Split:
         judged = [cell.strip(BLANKS) for cell in ends]
         has_value = any(kind(cell) in VALUES for cell in judged)
         (with_values if has_value else without)[len(cells)] += 1
-        run_together += any(kind(c) is Kind.WORD and _run_together.fullmatch(c) for c in judged)
+        run_together += any(kind(c) is CellKind.WORD and _run_together.fullmatch(c) for c in judged)
     widths = with_values or without or Counter([1])
     usual = max(widths, key=lambda width: (widths[width], width))
     clean = usual in without or run_together < len(lines) / 2

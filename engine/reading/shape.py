@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..memo import lazy
+from ..support import lazy
 from .arrays import Integers, filled, spread
-from .cells import VALUES, Kind, kind_of
+from .cells import VALUES, CellKind, kind_of
 from .grid import Grid
 
 
@@ -62,8 +62,8 @@ class Shape:
         self.kinds = {  # of the columns that hold values, by position
             position: kind
             for position, column in enumerate(votes)
-            if any(kind is not Kind.EMPTY for kind in column)
-            and (kind := max((*VALUES, Kind.WORD), key=column.count)) is not Kind.WORD
+            if any(kind is not CellKind.EMPTY for kind in column)
+            and (kind := max((*VALUES, CellKind.WORD), key=column.count)) is not CellKind.WORD
         }
 
     def compare(self, grid: Grid) -> list[Row]:
@@ -74,7 +74,7 @@ class Shape:
             if any(cells):
                 found = [(kind_of(cells[at]), kind) for at, kind in self.kinds.items()]
                 fits = sum(kind is usual for kind, usual in found)
-                words = sum(kind is Kind.WORD for kind, _ in found)
+                words = sum(kind is CellKind.WORD for kind, _ in found)
                 misfits = sum(kind in VALUES for kind, _ in found) - fits
                 if grid.spaced and width != self.width:
                     fits, words, misfits = 0, fits + words + misfits, 0

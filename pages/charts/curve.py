@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.arrays import Floats
-from engine.settings import CURVE, Experiment
-from engine.words import figure
+from engine.support import Floats, format_number
 
-from ..stage.scene import Figure, Json, Key, Mark, Numbers, Option
+from ..stage.scene import Array, Figure, Json, Key, Mark, Option
+from ..state.settings import CURVE, Experiment
 from .style import LARGEST, OPTIMUM, axis, layout, line, near, padded
 from .timeline import StepAxis
 
@@ -21,11 +20,11 @@ EXPLODED = 1e4  # times the starting MSE; past this, a linear axis would show on
 class Curve:
     name: str
     color: str
-    steps: Numbers
+    steps: Array
     excess: Floats  # above the floor
     plays: bool = True  # otherwise it is drawn whole
     width: float = 2.5
-    upto: Numbers | None = None
+    upto: Array | None = None
     sets_range: bool = True
 
 
@@ -57,7 +56,7 @@ class ErrorAxis:
     def floor_line(self, x: StepAxis) -> tuple[list[Json], list[Key]]:
         if self.above or (self.log and not self.floor):
             return [], []
-        key = Key(f"Least squares: {figure(self.floor)}", OPTIMUM, "dash")
+        key = Key(f"Least squares: {format_number(self.floor)}", OPTIMUM, "dash")
         return [line(x.ends, [self.floor] * 2, OPTIMUM, 2, "dash")], [key]
 
 
@@ -89,14 +88,14 @@ def curve_figure(
         for curve in curves
     ]
     first = next(curve for curve in curves if curve.plays)
-    ends = [figure(floor + excess) for excess in first.excess[[0, -1]]]
+    ends = [format_number(floor + excess) for excess in first.excess[[0, -1]]]
     return Figure(
         y.title,
         f"MSE against {x.title.lower()}. {first.name} goes from {ends[0]} to {ends[1]}; "
-        f"the least possible is {figure(floor)}.",
+        f"the least possible is {format_number(floor)}.",
         data,
         layout(x.settings, y.settings, units),
         marks,
         [Key(curve.name, curve.color) for curve in curves] + legend,
-        f"Errors under {figure(y.lowest, 1)} are drawn at that level." if y.cut else "",
+        f"Errors under {format_number(y.lowest, 1)} are drawn at that level." if y.cut else "",
     )

@@ -3,29 +3,16 @@
 import numpy as np
 
 from engine import Diagnosis, Verdict
-from engine.arrays import may_overflow
-from engine.history import History
-from engine.settings import Experiment
-from engine.words import figure
+from engine.descent import History
+from engine.support import format_number, may_overflow
 
 from ..stage.scene import Figure, Key, Mark
+from ..state.settings import Experiment
 from .curve import Curve, curve_figure
 from .geometry import view_of
 from .lab import path_of
 from .plane import Plane, units_of
-from .style import (
-    GREEN,
-    HELD_OUT,
-    NEUTRAL,
-    OPTIMUM,
-    RUN,
-    axis,
-    faded,
-    layout,
-    line,
-    near,
-    plain,
-)
+from .style import GREEN, HELD_OUT, NEUTRAL, OPTIMUM, RUN, axis, faded, layout, line, near, plain
 from .timeline import StepAxis
 
 SURFACE_GRID = 45
@@ -42,12 +29,12 @@ def weight_figure(diagnosis: Diagnosis, frames: History, j: int, log_steps: bool
     name = f"{design.symbols[j]} ({design.names[j]})"
     return Figure(
         name,
-        f"{name} goes from {figure(values[0])} to {figure(values[-1])}; "
-        f"its optimum is {figure(optimum)}.",
+        f"{name} goes from {format_number(values[0])} to {format_number(values[-1])}; "
+        f"its optimum is {format_number(optimum)}.",
         [line(steps.ends, [optimum] * 2, OPTIMUM, 2, "dash")],
         layout(steps.settings, axis(design.symbols[j], span), units_of(run.problem)),
         [Mark("trail", x, y, RUN, tip="Step {n}: {y}", numbers=frames.steps)],
-        [Key(f"Least squares: {figure(optimum)}", OPTIMUM, "dash")],
+        [Key(f"Least squares: {format_number(optimum)}", OPTIMUM, "dash")],
     )
 
 

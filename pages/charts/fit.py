@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 
 from engine import Problem
-from engine.arrays import Floats, may_overflow
+from engine.support import Floats, may_overflow
 
-from ..stage.scene import Figure, Key, Mark, Numbers
+from ..stage.scene import Array, Figure, Key, Mark
 from .style import (
     HELD_OUT,
     NEUTRAL,
@@ -30,14 +30,14 @@ RESIDUALS = 40
 CURVE_POINTS = 80
 
 
-def spaced(count: int, most: int) -> Numbers:
+def spaced(count: int, most: int) -> Array:
     """The positions of at most `most` rows, the same each time."""
     if count <= most:
         return np.arange(count)
     return np.sort(np.random.default_rng(0).choice(count, most, replace=False))
 
 
-def plotted_rows(problem: Problem) -> Numbers:
+def plotted_rows(problem: Problem) -> Array:
     return spaced(
         problem.rows, STILL_POINTS if len(problem.design.features) == 1 else MOVING_POINTS
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.arrays import Floats, may_overflow
+from engine.support import Floats, may_overflow
 
 from .style import padded
 

@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from engine.arrays import Floats, may_overflow
-from engine.words import distinct_figures, figure
+from engine.support import Floats, format_distinct, format_number, may_overflow
 
 from ..stage.scene import Mark
 from .plane import Plane
@@ -34,8 +33,8 @@ def crawl_marks(plane: Plane) -> list[Mark]:
     x, y = np.where(late, in_box(PICTURE[0] + crawl * np.ptp(PICTURE, axis=0)), np.nan)
     box = in_box(np.array([[0.0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]))
     ends = zip(plane.titles(), points[late][0], points[-1], strict=True)
-    words = [f"The crawl, ×{figure(np.ptp(PICTURE[:, 0]) * SIZE[0] / largest, 2)}"]
-    words += [f"{title.split()[0]}: {' → '.join(distinct_figures(a, b))}" for title, a, b in ends]
+    words = [f"The crawl, ×{format_number(np.ptp(PICTURE[:, 0]) * SIZE[0] / largest, 2)}"]
+    words += [f"{title.split()[0]}: {' → '.join(format_distinct(a, b))}" for title, a, b in ends]
     places = in_box(np.array([[0.5, 0.89], [0.5, 0.24], [0.5, 0.1]]))
     return [
         Mark("line", box[0], box[1], NEUTRAL, 1, fill="page"),

@@ -6,12 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from engine import Diagnosis, Run, Verdict
-from engine.arrays import Floats, may_overflow
-from engine.history import History
-from engine.inspection import next_updates
-from engine.settings import Experiment
+from engine.descent import History, next_updates
+from engine.support import Floats, may_overflow
 
 from ..stage.scene import Figure, Key, Option, Scene, Series, Timeline
+from ..state.settings import Experiment
 from .curve import Curve, curve_figure, curve_options
 from .fit import fit_figure
 from .inset import crawl_marks

@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine import Problem
-from engine.arrays import Floats, may_overflow
-from engine.history import History
-from engine.words import figures
+from engine.descent import History
+from engine.support import Floats, format_numbers, may_overflow
 
-from ..stage.scene import Figure, Json, Key, Mark, Numbers, Option
+from ..stage.scene import Array, Figure, Json, Key, Mark, Option
 from .geometry import ellipses, exit_from, holding, view_of
 from .style import GREEN, NEUTRAL, OPTIMUM, RED, SKY, axis, faded, layout, markers, narrowed
 
@@ -24,11 +23,11 @@ ROUNDISH = 3  # columns this close in size are drawn to one scale, so that a bow
 class Path:
     name: str
     color: str
-    steps: Numbers
+    steps: Array
     weights: Floats  # in the working units of the plane's problem
     diverges: bool = False
     plays: bool = True
-    upto: Numbers | None = None
+    upto: Array | None = None
     leashed: bool = False  # it may leave the view, and not push it far out
 
 
@@ -97,8 +96,8 @@ class Plane:
         symbols = [design.symbols[j] for j in self.pair]
         return Figure(
             f"Path of {' and '.join(symbols)}",
-            f"The path from {figures(start)} to {figures(end)}. "
-            f"The optimum is at {figures(self.center)}.",
+            f"The path from {format_numbers(start)} to {format_numbers(end)}. "
+            f"The optimum is at {format_numbers(self.center)}.",
             landmarks(start, self.center[None]),
             layout(x_axis, y_axis, units_of(self.problem), annotations=arrows),
             marks,

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from engine import Verdict
-from engine.history import milestones
-from engine.racing import Result
-from engine.settings import Experiment
-from engine.words import figure
+from engine.descent import milestones
+from engine.support import format_number
 
 from ..stage.scene import Scene, Timeline
+from ..state.entrants import Standing
+from ..state.settings import Experiment
 from .curve import Curve, curve_figure, curve_options
 from .lab import run_id
 from .plane import Path, Plane
@@ -17,7 +17,7 @@ from .style import SERIES
 from .timeline import FRAMES, StepAxis, last_reached, paced, step_timeline
 
 
-def race_scene(results: Sequence[Result], experiment: Experiment, cursor: float | None) -> Scene:
+def race_scene(results: Sequence[Standing], experiment: Experiment, cursor: float | None) -> Scene:
     """At least one entrant must have run."""
     ran = [(r.name, r.trial, color) for r, color in zip(results, SERIES, strict=False) if r.trial]
     runs = [trial.run for _, trial, _ in ran]
@@ -44,7 +44,10 @@ def race_scene(results: Sequence[Result], experiment: Experiment, cursor: float 
     x = StepAxis(last, experiment.log_steps, "Passes" if passes else "Step", finest)
     curve = curve_figure(curves, problem.floor, x, experiment.compare_curve)
     if passes:
-        labels = [f"pass {figure(value, 3)} of {figure(last, 3)}" for value in frames.tolist()]
+        labels = [
+            f"pass {format_number(value, 3)} of {format_number(last, 3)}"
+            for value in frames.tolist()
+        ]
         timeline = Timeline("Pass", frames, paced(ticks), labels, cursor)
     else:
         timeline = step_timeline(ticks, cursor)

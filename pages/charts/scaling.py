@@ -5,12 +5,11 @@ from dataclasses import replace
 import numpy as np
 
 from engine import Diagnosis
-from engine.arrays import may_overflow
-from engine.scaling import SCALINGS
-from engine.settings import Experiment
-from engine.words import figure
+from engine.model import SCALINGS
+from engine.support import format_number, may_overflow
 
 from ..stage.scene import Figure, Key, Mark, Scene, Series, Timeline
+from ..state.settings import Experiment
 from .curve import Curve, curve_figure, curve_options
 from .geometry import View, ellipses
 from .lab import path_of, readout, run_id
@@ -34,7 +33,7 @@ def side_by_side(
         upto = last_reached(frames.steps, steps)
         path = replace(path_of(diagnosis, frames, name, color), upto=upto)
         plane = Plane(problem, [path], experiment.pair, experiment.equal_axes)
-        title = f"{name}, at rate {figure(run.plan.rates[0])}: {diagnosis.verdict}"
+        title = f"{name}, at rate {format_number(run.plan.rates[0])}: {diagnosis.verdict}"
         planes.append(replace(plane.figure(), title=title, options=plane.pair_options()))
         curves.append(Curve(name, color, frames.steps, problem.excess(frames.weights), upto=upto))
         rows = readout(run, frames.weights[upto])
@@ -93,7 +92,8 @@ def morph(stages: list[tuple[float, Diagnosis]], experiment: Experiment) -> Scen
     span = (0.5, float(min(2 * conditions.max(), 1e300)))
     condition = Figure(
         "Condition number",
-        f"The condition number goes from {figure(conditions[0])} to {figure(conditions[-1])}.",
+        f"The condition number goes from {format_number(conditions[0])} to "
+        f"{format_number(conditions[-1])}.",
         [],
         layout(
             axis("Percent of the way to standardized", (-4, 104)),

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from engine import Verdict
-from engine.arrays import Floats
+from engine.support import Floats
 
 from ..stage.scene import Json
 

@@ -6,11 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from engine import Diagnosis, Trial, Verdict
-from engine.arrays import Floats, may_overflow
-from engine.settings import Experiment
-from engine.words import count, figure
+from engine.support import Floats, count, format_number, may_overflow
 
 from ..stage.scene import Figure, Json, Key, Mark, Scene, Timeline
+from ..state.settings import Experiment
 from .curve import ErrorAxis, curve_options
 from .lab import readout
 from .plane import Path, Plane, units_of
@@ -69,7 +68,7 @@ def sweep_scene(
     )
 
     labels = [
-        f"rate {figure(trial.rate, 3)}: {trial.verdict}"
+        f"rate {format_number(trial.rate, 3)}: {trial.verdict}"
         + ("" if trial.converged_at is None else f" in {count(trial.converged_at, 'step')}")
         for trial in trials
     ]
@@ -112,7 +111,9 @@ def _against_rate(
             data.insert(
                 0, line([rate, rate], span, color, 1.5, "dash" if name == "Limit" else "dot")
             )
-            marks.append(Key(f"{name}: {figure(rate, 6 if _close(theory) else 3)}", color, "dash"))
+            marks.append(
+                Key(f"{name}: {format_number(rate, 6 if _close(theory) else 3)}", color, "dash")
+            )
     y = axis("Steps (log)" if never else "Error (log)", span, True)
     if never:
         decades = int(np.log10(never / NEVER))

@@ -3,9 +3,9 @@
 import numpy as np
 
 from engine import Run
-from engine.history import History
+from engine.descent import History
 
-from ..stage.scene import Json, Numbers, Timeline
+from ..stage.scene import Array, Json, Timeline
 from .style import axis
 
 FRAMES = 480
@@ -21,7 +21,7 @@ def frames_of(run: Run, cursor: float | None = None) -> History:
     return frames.merged(run.replay(np.arange(first, last + 1)))
 
 
-def paced(steps: Numbers) -> Numbers:
+def paced(steps: Array) -> Array:
     """Seconds into playback. Mostly logarithmic, so that the first steps are seen."""
     last = max(steps[-1], 1)
     seconds = min(0.5 * last, 5 + 2 * np.log10(last))
@@ -30,7 +30,7 @@ def paced(steps: Numbers) -> Numbers:
 
 
 def step_timeline(
-    steps: Numbers, cursor: float | None, per_epoch: int = 1, exact: bool = False
+    steps: Array, cursor: float | None, per_epoch: int = 1, exact: bool = False
 ) -> Timeline:
     total = f"{steps[-1]:,}"
     labels = [f"step {step:,} of {total}" for step in steps.tolist()]
@@ -42,7 +42,7 @@ def step_timeline(
     return Timeline("Step", steps, paced(steps), labels, cursor, exact)
 
 
-def last_reached(own: Numbers, frames: Numbers) -> Numbers:
+def last_reached(own: Array, frames: Array) -> Array:
     """For each frame, the last of a trail's own points that it has reached."""
     return np.searchsorted(own, frames, side="right") - 1
 
@@ -55,7 +55,7 @@ class StepAxis:
         self.zero = 0.35 * first if self.log else 0
         self.ends = np.array([self.zero, self.last])
 
-    def place(self, steps: Numbers) -> Numbers:
+    def place(self, steps: Array) -> Array:
         return np.maximum(steps, self.zero) if self.log else steps
 
     @property

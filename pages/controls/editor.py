@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from engine.settings import Edit
-from engine.words import count
+from engine.support import count
 
 from ..shell import text
 from ..shell.visit import current
+from ..state.settings import Edit
 
 WINDOW_ROWS = 200
 WINDOW_COLUMNS = 60
@@ -15,7 +15,7 @@ FROM_LINE = "from_line"
 
 def row_editor() -> None:
     visit = current()
-    experiment, table = visit.experiment, visit.bench.table
+    experiment, table = visit.experiment, visit.workspace.table
     with st.container(horizontal=True, vertical_alignment="bottom"):
         line = st.number_input("From line", 1, key=FROM_LINE, width=150)
         if experiment.edits or experiment.removed:

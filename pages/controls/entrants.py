@@ -4,10 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from engine.racing import DEFAULT_ENTRANTS, PRESETS
-from engine.settings import ENTRANT, MAX_ENTRANTS, SETTINGS
-
 from ..shell.visit import current
+from ..state.entrants import DEFAULT_ENTRANTS, PRESETS
+from ..state.settings import ENTRANT, MAX_ENTRANTS, SETTINGS
 from .optimizer import hyperparameter_controls
 from .widgets import bound, labels_of
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping
 import streamlit as st
 
 from engine.rules import HYPERPARAMETERS, RULES
-from engine.settings import Pairs
-from engine.words import count, exact, figure
+from engine.support import Pairs, count, format_exact, format_number
 
 from ..shell import text
 from ..shell.visit import current
@@ -25,7 +24,7 @@ def batch_choice() -> None:
         return
 
     def pick(name: str) -> None:
-        mini = max(2, min(USUAL_MINI_BATCH, len(visit.bench.table.frame) // 2))
+        mini = max(2, min(USUAL_MINI_BATCH, len(visit.workspace.table.frame) // 2))
         visit.change(batch_size={FULL: None, MINI: mini, SINGLE: 1}[name])
 
     bound(
@@ -43,12 +42,15 @@ def batch_choice() -> None:
 
 
 def batch_details() -> None:
-    bench = current().bench
-    if bench.experiment.batch_size is None or not RULES[bench.experiment.optimizer].takes_batches:
+    workspace = current().workspace
+    if (
+        workspace.experiment.batch_size is None
+        or not RULES[workspace.experiment.optimizer].takes_batches
+    ):
         return
-    if bench.experiment.features:
-        steps, per_epoch = bench.plan.steps, bench.plan.steps_per_epoch
-        epochs = f"{figure(steps / per_epoch)} epochs of {count(per_epoch, 'step')}"
+    if workspace.experiment.features:
+        steps, per_epoch = workspace.plan.steps, workspace.plan.steps_per_epoch
+        epochs = f"{format_number(steps / per_epoch)} epochs of {count(per_epoch, 'step')}"
         text.caption(f"{count(steps, 'step')} = {epochs}")
     boxes("batch_size", "smoothing")
     tick("shuffle")
@@ -67,5 +69,5 @@ def hyperparameter_controls(
             apply(dict(chosen) | {name: typed})
 
         with column:
-            about, value = HYPERPARAMETERS[name], exact(dict(chosen).get(name, default))
+            about, value = HYPERPARAMETERS[name], format_exact(dict(chosen).get(name, default))
             bound(st.text_input, f"{key}hyper_{name}", value, enter, about.label, help=about.help)

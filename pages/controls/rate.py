@@ -8,13 +8,13 @@ from typing import Any
 import streamlit as st
 
 from engine import Diagnosis
-from engine.settings import SETTINGS
-from engine.stability import rate_range
-from engine.words import figure, rounded
+from engine.analysis import rate_range
+from engine.support import format_number, rounded
 
 from ..charts.style import GREEN, RED
 from ..shell import text
 from ..shell.visit import current
+from ..state.settings import SETTINGS
 
 KEY = "rate_slider"
 HTML = '<input type="range" step="0.01" aria-label="Rate slider, logarithmic">\n<p></p>'
@@ -57,12 +57,14 @@ def rate_slider(diagnosis: Diagnosis) -> None:
         "low": round(min(low, power), 2),
         "high": round(max(high + ROOM_PAST_THE_LIMIT, power), 2),
         "power": power,
-        "text": figure(largest),
+        "text": format_number(largest),
         "marks": [
             {
                 "power": math.log10(rate),
-                "label": label if crowded and label == "best" else f"{label} {figure(rate, 3)}",
-                "title": f"{title}: {figure(rate, 6)}",
+                "label": label
+                if crowded and label == "best"
+                else f"{label} {format_number(rate, 3)}",
+                "title": f"{title}: {format_number(rate, 6)}",
                 "color": color,
                 "side": side,
             }

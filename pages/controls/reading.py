@@ -6,18 +6,18 @@ from typing import Any
 import streamlit as st
 
 from engine import Reading, Table
-from engine.bench import Bench, Upload
 from engine.reading import ENCODINGS, SEPARATORS
-from engine.settings import SETTINGS
 
 from ..shell.visit import current
+from ..state.settings import SETTINGS
+from ..state.workspace import Upload, Workspace
 from .widgets import bound
 
 FOUND = "found"
 WIDTH = 175  # two fit a phone
 
 
-def reading_controls(bench: Bench, table: Table | None) -> None:
+def reading_controls(workspace: Workspace, table: Table | None) -> None:
     """`table` is None when the file could not be read as it stands."""
     found, sheets = (table.reading, table.sheets) if table else (Reading(), ())
     lists: dict[str, Mapping[Any, str]] = {"sheet": {name: name for name in sheets}}
@@ -27,12 +27,12 @@ def reading_controls(bench: Bench, table: Table | None) -> None:
     lists |= {"day_first": {True: "Day first", False: "Month first"}}
     with st.container(horizontal=True):
         for name, labels in lists.items():
-            _override(name, labels, getattr(bench.experiment, name), getattr(found, name))
+            _override(name, labels, getattr(workspace.experiment, name), getattr(found, name))
         setting, visit = SETTINGS["header_row"], current()
         bound(
             st.text_input,
             "header_row",
-            setting.kind.text(bench.experiment.header_row),
+            setting.kind.text(workspace.experiment.header_row),
             lambda typed: visit.reread(header_row=typed),
             setting.label,
             placeholder=f"Auto: {found.header_row or 'none'}" if table else "Auto",

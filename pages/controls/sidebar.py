@@ -18,13 +18,13 @@ EVERYTHING = ("scaling", "optimizer", "rate", "steps")
 def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
     """Returns the place for the rate's slider. While presenting, there is no sidebar."""
     visit = current()
-    if visit.experiment.presenting and visit.bench.has_data:
+    if visit.experiment.presenting and visit.workspace.has_data:
         return None
     # Parts that come and go have containers of their own, so that the widgets below stay put.
     with st.sidebar:
         with st.container():
             data_controls()
-        if not visit.bench.has_data:
+        if not visit.workspace.has_data:
             return None
         with st.container():
             column_controls()

@@ -2,19 +2,19 @@
 
 import streamlit as st
 
-from engine.bench import Upload
-from engine.samples import GENERATOR, samples
-from engine.settings import UPLOAD
-from engine.words import count
+from engine.support import count
 
 from ..shell import text
 from ..shell.visit import current
+from ..state.samples import GENERATOR, samples
+from ..state.settings import UPLOAD
+from ..state.workspace import Upload
 from .widgets import bound, boxes, for_setting
 
 
 def data_controls() -> None:
     visit = current()
-    data, upload = visit.experiment.data, visit.bench.upload
+    data, upload = visit.experiment.data, visit.workspace.upload
     known = samples()
     labels = {name: sample.label for name, sample in known.items()}
     if upload or data == UPLOAD:
@@ -41,13 +41,13 @@ def uploader() -> None:
 
 def column_controls() -> None:
     visit = current()
-    experiment, usable = visit.experiment, visit.bench.table.usable
+    experiment, usable = visit.experiment, visit.workspace.table.usable
     for_setting(st.selectbox, "target", experiment.target, options=usable)
     others = [name for name in usable if name != experiment.target]
     for_setting(st.multiselect, "features", list(experiment.features), options=others)
     if experiment.features:
-        dropped = visit.bench.problem.design.dropped
-        not_data = sum(len(each.lines) for each in visit.bench.table.left_out)
+        dropped = visit.workspace.problem.design.dropped
+        not_data = sum(len(each.lines) for each in visit.workspace.table.left_out)
         parts = [f"{count(dropped, 'row')} with a blank cell"] * bool(dropped)
         parts += [f"{count(not_data, 'line')} outside the table"] * bool(not_data)
         parts += [f"{count(len(experiment.removed), 'row')} by you"] * bool(experiment.removed)

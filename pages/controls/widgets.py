@@ -5,10 +5,10 @@ from typing import Any
 
 import streamlit as st
 
-from engine.kinds import Choice, Whole
-from engine.settings import SETTINGS
+from engine.support import Choice, Whole
 
 from ..shell.visit import current
+from ..state.settings import SETTINGS
 
 
 def bound(

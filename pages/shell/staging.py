@@ -4,10 +4,9 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from engine.settings import SETTINGS
-
 from ..stage.component import mount
 from ..stage.scene import Json, Scene
+from ..state.settings import SETTINGS
 from .visit import current
 
 

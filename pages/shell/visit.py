@@ -7,11 +7,13 @@ from typing import Any
 import streamlit as st
 
 from engine import Diagnosis, InputError
-from engine.bench import READING_SETTINGS, Bench, Upload
-from engine.lessons import Lesson, Scene
-from engine.links import from_link, to_link
-from engine.revising import SCREEN_SETTINGS, Revision, open_data, restore, revise
-from engine.settings import SETTINGS, UPLOAD, VALUE, Experiment, checked, checked_as
+from engine.support import VALUE, checked_as
+
+from ..state.changes import SCREEN_SETTINGS, Revision, open_data, restore, revise
+from ..state.lessons import Lesson, LessonScene
+from ..state.links import from_link, to_link
+from ..state.settings import SETTINGS, UPLOAD, Experiment, checked
+from ..state.workspace import READING_SETTINGS, Upload, Workspace
 
 OTHER_READINGS = "If it is a table, the Data page can read it another way."
 PAGE_KEYS = ("step", "lesson", "scene", "reveal")  # of a link: where in a page, not what it shows
@@ -19,7 +21,7 @@ PAGE_KEYS = ("step", "lesson", "scene", "reveal")  # of a link: where in a page,
 
 @dataclass
 class Visit:
-    bench: Bench
+    workspace: Workspace
     page: str = ""
     cursor: float | None = None  # on the page's timeline; None is its end
     shown_scene: str = ""
@@ -29,18 +31,18 @@ class Visit:
     replaced_rate: float | tuple[float, ...] | None = None
     rate_is_mine: bool = False
     before_fix: Experiment | None = None
-    unread: Bench | None = None  # an upload that failed, which another reading may save
+    unread: Workspace | None = None  # an upload that failed, which another reading may save
     ghost: Diagnosis | None = None
     own_lesson: Lesson | None = None
-    saved_scenes: tuple[Scene, ...] = ()
+    saved_scenes: tuple[LessonScene, ...] = ()
     destination: str = ""  # a page to go to
 
     @property
     def experiment(self) -> Experiment:
-        return self.bench.experiment
+        return self.workspace.experiment
 
     def change(self, **changes: Any) -> None:
-        if self.replace(lambda: revise(self.bench, changes, self.rate_is_mine)):
+        if self.replace(lambda: revise(self.workspace, changes, self.rate_is_mine)):
             self.rate_is_mine |= "rate" in changes
 
     def replace(self, make: Callable[[], Revision]) -> bool:
@@ -50,37 +52,46 @@ class Visit:
         except InputError as error:
             self.refusal = str(error)
             return False
-        screen = revision.bench.pick(SCREEN_SETTINGS)
-        if revision.bench != self.bench.but(**screen):
+        screen = revision.workspace.pick(SCREEN_SETTINGS)
+        if revision.workspace != self.workspace.but(**screen):
             self.cursor = self.before_fix = self.unread = None
             self.notes, self.replaced_rate = revision.notes, revision.replaced_rate
-            self.rate_is_mine &= revision.bench.experiment.rate == self.experiment.rate
-        self.bench, self.refusal = revision.bench, ""
+            self.rate_is_mine &= revision.workspace.experiment.rate == self.experiment.rate
+        self.workspace, self.refusal = revision.workspace, ""
         return True
 
     def open(self, data: str) -> None:
-        self.replace(lambda: Revision(open_data(self.bench, data)))
+        self.replace(lambda: Revision(open_data(self.workspace, data)))
 
     def adopt(self, experiment: Experiment) -> None:
         """Show an experiment from elsewhere, such as a lesson, leaving Present as it is."""
-        bench = Bench(experiment, self.bench.upload).but(presenting=self.experiment.presenting)
-        self.replace(lambda: revise(bench, {}))
+        workspace = Workspace(experiment, self.workspace.upload).but(
+            presenting=self.experiment.presenting
+        )
+        self.replace(lambda: revise(workspace, {}))
 
     def receive(self, upload: Upload, **reading: Any) -> None:
         def opened() -> Revision:
-            if self.experiment.data == UPLOAD and self.bench.upload is None:  # a link asked for it
+            if (
+                self.experiment.data == UPLOAD and self.workspace.upload is None
+            ):  # a link asked for it
                 settings = {
                     n: v for n, v in vars(self.experiment).items() if v != SETTINGS[n].default
                 }
-                open_data(self.bench, UPLOAD, upload, **self.bench.pick(READING_SETTINGS) | reading)
+                open_data(
+                    self.workspace,
+                    UPLOAD,
+                    upload,
+                    **self.workspace.pick(READING_SETTINGS) | reading,
+                )
                 return restore(settings | reading, upload)
-            return Revision(open_data(self.bench, UPLOAD, upload, **reading))
+            return Revision(open_data(self.workspace, UPLOAD, upload, **reading))
 
         if self.replace(opened):
             self.ghost = None  # it would keep the last upload in memory
         else:
             self.refusal = f"{upload.name} was not loaded. {self.refusal} {OTHER_READINGS}"
-            self.unread = Bench(Experiment(data=UPLOAD, **reading), upload)
+            self.unread = Workspace(Experiment(data=UPLOAD, **reading), upload)
 
     def reread(self, **changes: Any) -> None:
         """Change how the file is read: the one that failed, if there is one."""
@@ -95,11 +106,11 @@ class Visit:
 
     def apply_fix(self) -> None:
         before = self.experiment
-        if remedy := self.bench.diagnosis.remedy:
+        if remedy := self.workspace.diagnosis.remedy:
             changes = {"rate": remedy.run.plan.rate, **remedy.changes}
             if changes.keys() & {"steps", "batch_size", "optimizer"} and before.unit == "epochs":
                 changes |= {"unit": "steps", "steps": remedy.run.plan.steps}
-            if self.replace(lambda: revise(self.bench, changes)):
+            if self.replace(lambda: revise(self.workspace, changes)):
                 self.before_fix = before
 
     def undo_fix(self) -> None:
@@ -128,7 +139,7 @@ def _arriving() -> Visit:
     place = {key: query.pop(key)[-1] for key in PAGE_KEYS if key in query}
     values, faults = from_link(query)
     revision = restore(values)
-    visit = Visit(revision.bench, place=place, rate_is_mine="rate" in values)
+    visit = Visit(revision.workspace, place=place, rate_is_mine="rate" in values)
     try:
         if "step" in place:
             visit.cursor = max(checked_as(VALUE, "The step", place.pop("step")), 0)

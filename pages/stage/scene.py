@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Json = dict[str, Any]
-Numbers = NDArray[Any]
+Array = NDArray[Any]
 
 
 @dataclass(frozen=True)
@@ -22,15 +22,15 @@ class Mark:
     """
 
     kind: Literal["trail", "line", "dots", "arrow", "text"]
-    x: Numbers
-    y: Numbers
+    x: Array
+    y: Array
     color: str
     width: float = 2
-    upto: Numbers | None = None  # a trail's last point in each frame, if not the frame's number
+    upto: Array | None = None  # a trail's last point in each frame, if not the frame's number
     fill: str = ""  # a colour, or "page" for the background's
     text: Sequence[str] = ()
     tip: str = ""  # under the pointer, with the nearest point's {x}, {y} and number {n}
-    numbers: Numbers | None = None
+    numbers: Array | None = None
 
     @property
     def moves(self) -> bool:
@@ -74,8 +74,8 @@ class Figure:
 @dataclass(frozen=True)
 class Timeline:
     name: str
-    values: Numbers  # ascending
-    times: Numbers  # the second at which each frame is reached in playback
+    values: Array  # ascending
+    times: Array  # the second at which each frame is reached in playback
     labels: Sequence[str]
     cursor: float | None = None  # None: the last frame
     exact: bool = False  # the page can supply any whole value in between, and follows the cursor
@@ -87,7 +87,7 @@ class Timeline:
 class Series:
     """A cell of the readout that changes with the frame."""
 
-    values: Numbers | Sequence[str]
+    values: Array | Sequence[str]
     digits: int = 4
     suffix: str = ""
 

@@ -3,8 +3,8 @@
 import streamlit as st
 
 from engine import Diagnosis, InputError
-from engine.checking import check_run
-from engine.words import listing
+from engine.support import listing
+from engine.wording import check_run
 
 from ..shell import text
 from ..shell.visit import Visit
@@ -22,12 +22,12 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     pasted = st.text_input(
         "Your weights", key="pasted_weights", max_chars=20_000, autocomplete="off"
     )
-    text.caption(settings_summary(visit.bench))
+    text.caption(settings_summary(visit.workspace))
     if not pasted.strip():
         return
     try:
         key = ("check", diagnosis, pasted)
-        finding = visit.bench.remember(key, lambda: check_run(diagnosis, pasted))
+        finding = visit.workspace.remember(key, lambda: check_run(diagnosis.run, pasted))
     except InputError as error:
         text.refusal(str(error))
     else:

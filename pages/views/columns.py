@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine import Problem, Table
-from engine.arrays import Floats, may_overflow
-from engine.words import figure, listing
+from engine.support import Floats, format_number, listing, may_overflow
 
 from ..shell import text
 from ..shell.text import Html, tag
@@ -27,7 +26,7 @@ def column_table(table: Table) -> Html:
         ends = (present.min(), present.max()) if len(present) else (np.nan, np.nan)
         blank = f"{len(values) - len(present):,}"
         rows.append(
-            [name, *map(figure, ends), blank, _histogram(present), table.notes.get(name, "")]
+            [name, *map(format_number, ends), blank, _histogram(present), table.notes.get(name, "")]
         )
     headings = ["Column", "Smallest", "Largest", "Blank", "Distribution", "Notes"]
     return text.table(headings, rows, "dl-prose dl-columns")

@@ -5,16 +5,16 @@ from dataclasses import replace
 import streamlit as st
 
 from engine import Diagnosis, InputError
-from engine.exports import history_csv, script_zip
-from engine.lessons import Lesson, Scene
-from engine.settings import UPLOAD
-from engine.words import count
+from engine.export import history_csv, script_zip
+from engine.support import count
 
 from ..charts.fit import plotted_rows
 from ..charts.lab import lab_scene
 from ..shell import text
 from ..shell.visit import Visit
 from ..stage.standalone import standalone_html
+from ..state.lessons import Lesson, LessonScene
+from ..state.settings import UPLOAD
 from .summary import settings_summary
 
 
@@ -27,13 +27,13 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
 
 
 def _downloads(visit: Visit, diagnosis: Diagnosis) -> None:
-    run, bench, ghost = diagnosis.run, visit.bench, visit.ghost
+    run, workspace, ghost = diagnosis.run, visit.workspace, visit.ghost
 
     def page() -> str:
-        scene = lab_scene(diagnosis, bench.experiment, ghost=ghost)
-        scene = replace(scene, large=bench.experiment.presenting)
+        scene = lab_scene(diagnosis, workspace.experiment, ghost=ghost)
+        scene = replace(scene, large=workspace.experiment.presenting)
         verdict = diagnosis.verdict.capitalize()
-        return standalone_html(scene, verdict, diagnosis.headline, settings_summary(bench))
+        return standalone_html(scene, verdict, diagnosis.headline, settings_summary(workspace))
 
     points = count(len(plotted_rows(run.problem)), "training row")
     for label, make, name, about in (
@@ -68,7 +68,7 @@ def _lesson(visit: Visit, diagnosis: Diagnosis) -> None:
         try:
             question, answer = state["scene_question"], state["scene_answer"]
             shown = replace(visit.experiment, presenting=False, view="why")
-            visit.saved_scenes += (Scene.of(shown, question, answer, str(diagnosis.verdict)),)
+            visit.saved_scenes += (LessonScene.of(shown, question, answer, str(diagnosis.verdict)),)
             visit.refusal = ""
         except InputError as error:
             visit.refusal = str(error)

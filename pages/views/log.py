@@ -4,8 +4,7 @@ import numpy as np
 import streamlit as st
 
 from engine import Diagnosis, Run
-from engine.arrays import may_overflow
-from engine.words import figure
+from engine.support import format_number, may_overflow
 
 from ..charts.lab import step_at
 from ..shell import text
@@ -72,4 +71,4 @@ def _errors(run: Run, step: int) -> text.Html:
 
 
 def _figures(row: list[float]) -> list[str]:
-    return [figure(value, DIGITS) for value in row]
+    return [format_number(value, DIGITS) for value in row]

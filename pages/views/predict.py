@@ -4,9 +4,7 @@ import numpy as np
 import streamlit as st
 
 from engine import Diagnosis, InputError
-from engine.kinds import Numbers
-from engine.settings import VALUE, checked_as
-from engine.words import figure, listing
+from engine.support import VALUE, NumberList, checked_as, format_number, listing
 
 from ..charts.lab import step_at
 from ..shell import text
@@ -20,7 +18,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     text.write(f"Type a value for {listing(design.features, 8)}. Empty means the average row.")
     typed = st.text_input("Feature values", placeholder=example, key="predict", width=400)
     try:
-        kind = Numbers(VALUE, length=len(design.features))
+        kind = NumberList(VALUE, length=len(design.features))
         values = checked_as(kind, "The feature values", typed) if typed.strip() else means
     except InputError as error:
         text.refusal(str(error))
@@ -34,4 +32,4 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
 
 
 def _shown(value: float) -> str:
-    return f"{value:.4f}" if 0.1 <= abs(value) < 1000 else figure(value, 5)
+    return f"{value:.4f}" if 0.1 <= abs(value) < 1000 else format_number(value, 5)

@@ -1,8 +1,8 @@
 """The rule's formula, then the same formula with one step's real numbers."""
 
 from engine import Diagnosis, Run
-from engine.inspection import Step, inspect_step
-from engine.words import count, figure, listing
+from engine.descent import Step, inspect_step
+from engine.support import count, format_number, listing
 
 from ..charts.lab import step_at
 from ..shell import text
@@ -63,8 +63,8 @@ def _rows(run: Run, step: Step) -> str:
 
 
 def _worked(formula: tuple[str, ...], step: Step, j: int, symbol: str) -> list[str]:
-    results = {name: figure(values[j], DIGITS) for name, values in step.terms.items()}
+    results = {name: format_number(values[j], DIGITS) for name, values in step.terms.items()}
     operands = {name: f"({n})" if n.startswith("-") else n for name, n in results.items()}
     lines = [f"{line.format_map(operands)} = {results[line.split()[0]]}" for line in formula]
-    before, after = (figure(weights[j], DIGITS + 2) for weights in (step.before, step.after))
+    before, after = (format_number(weights[j], DIGITS + 2) for weights in (step.before, step.after))
     return [f"g = {results['g']}", *lines, f"{symbol} = {before} − {operands['update']} = {after}"]

@@ -1,17 +1,18 @@
 """An experiment's settings in one line."""
 
-from engine.bench import DESIGN_SETTINGS, Bench
-from engine.kinds import Choice, Flag
-from engine.plan import RUN_SETTINGS
-from engine.settings import SETTINGS
+from engine.descent import RUN_SETTINGS
+from engine.support import Choice, Flag
+
+from ..state.settings import SETTINGS
+from ..state.workspace import DESIGN_SETTINGS, Workspace
 
 ALWAYS = ("target", "features", "scaling", "optimizer", "rate", "steps", "loss", "start")
 
 
-def settings_summary(bench: Bench) -> str:
+def settings_summary(workspace: Workspace) -> str:
     parts = []
     for name, setting in SETTINGS.items():
-        value, kind = getattr(bench.experiment, name), setting.kind
+        value, kind = getattr(workspace.experiment, name), setting.kind
         of_the_run = name in (*DESIGN_SETTINGS, *RUN_SETTINGS, "scale_target", "unit")
         if name in ALWAYS or (of_the_run and value != setting.default):
             shown = kind.labels[value] if isinstance(kind, Choice) else kind.text(value)

@@ -3,11 +3,9 @@
 import streamlit as st
 
 from engine import Diagnosis, Verdict
-from engine.convergence import converged_at
-from engine.headline import guard_shrinks
-from engine.stability import felt_condition_number
-from engine.verdict import ILL_CONDITIONED, no_rate_gets_there
-from engine.words import count, distinct_figures, figure, listing
+from engine.analysis import ILL_CONDITIONED, converged_at, felt_condition_number, no_rate_gets_there
+from engine.support import count, format_distinct, format_number, listing
+from engine.wording import guard_shrinks
 
 from ..charts.details import directions_figure
 from ..charts.lab import follower
@@ -44,7 +42,8 @@ def _shape(diagnosis: Diagnosis) -> str:
         return "It is equally steep in every direction (condition number 1), so one rate suits all."
     shape = "a narrow valley" if condition >= ILL_CONDITIONED else "a fairly round bowl"
     sentences = [
-        f"It is {shape}: {figure(condition, 2)} times as steep in its steepest direction as in its "
+        f"It is {shape}: {format_number(condition, 2)} times as steep in its steepest direction "
+        "as in its "
         "flattest. That ratio is the condition number. The steep direction limits the rate, and "
         "the flat one then sets the pace.",
         *diagnosis.causes,
@@ -53,7 +52,7 @@ def _shape(diagnosis: Diagnosis) -> str:
         felt = felt_condition_number(run.problem, run.plan)
         sentences.append(
             f"{run.plan.rule.label} gives each weight its own stride, which undoes the columns' "
-            f"sizes and leaves a condition number of {figure(felt, 2)}."
+            f"sizes and leaves a condition number of {format_number(felt, 2)}."
         )
     if run.plan.rule.source == "newton":
         sentences.append("Newton's method divides by the steepness, so none of this slows it.")
@@ -75,7 +74,7 @@ def _rates(diagnosis: Diagnosis) -> str:
     if limit is None:
         why = "Its stride is about the rate itself, whatever the slope. " * plan.rule.adaptive
         return f"{why}Theory gives {plan.rule.label} no sharp limit on the rate."
-    best_text, limit_text = distinct_figures(best or 0, limit)
+    best_text, limit_text = format_distinct(best or 0, limit)
     batch = " on the full batch" * (not plan.full_batch)
     sentences = [
         f"With this loss, {plan.rule.label}{batch} explodes at any rate above {limit_text}."
@@ -84,7 +83,8 @@ def _rates(diagnosis: Diagnosis) -> str:
         sentences.append(f"The best rate for {count(plan.steps, 'step')} is {best_text}.")
     if safe := diagnosis.safe_rate:
         sentences.append(
-            f"With these batches, rates up to {figure(safe.rate, 3)} are guaranteed safe; the row "
+            f"With these batches, rates up to {format_number(safe.rate, 3)} are guaranteed safe; "
+            "the row "
             f"in line {safe.line:,} has the largest inputs and sets that. Higher often works."
         )
     if diagnosis.verdict is Verdict.DIVERGED and no_rate_gets_there(diagnosis.run.problem, plan):

@@ -12,8 +12,8 @@ CAP_MEGABYTES, CAP_SECONDS = 4096, 120
 
 PICTURE = """
 import io, sys, numpy as np, pyarrow as pa, pyarrow.csv
-from engine.bench import Upload
-from engine.revising import open_data, restore, revise
+from pages.state.workspace import Upload
+from pages.state.changes import open_data, restore, revise
 from pages.charts.lab import lab_scene
 from pages.stage.scene import to_json
 
@@ -23,10 +23,11 @@ span = 10**digits // 10, 10**digits
 cells = {f"c{j}": rng.integers(*span, rows, np.int32) for j in range(columns)}
 pa.csv.write_csv(pa.table(cells), file)
 del cells
-bench = open_data(restore({"steps": 10_000}).bench, "upload", Upload("limit", file.getvalue()))
-bench = revise(bench, {"features": [f"c{j}" for j in range(features)], **changes}).bench
-to_json(lab_scene(bench.diagnosis, bench.experiment))
-bench.diagnosis.remedy
+upload = Upload("limit", file.getvalue())
+workspace = open_data(restore({"steps": 10_000}).workspace, "upload", upload)
+workspace = revise(workspace, {"features": [f"c{j}" for j in range(features)], **changes}).workspace
+to_json(lab_scene(workspace.diagnosis, workspace.experiment))
+workspace.diagnosis.remedy
 """
 CASES = {
     "5,000,000 rows in 191 MB": (5_000_000, 5, 7, 4, {}),

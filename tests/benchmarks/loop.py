@@ -7,10 +7,10 @@ from numpy.testing import assert_allclose
 from sklearn.linear_model import SGDRegressor
 
 import engine
-from engine.bench import Bench, Upload
-from engine.racing import race
-from engine.samples import SHIPPED
-from engine.settings import UPLOAD, Experiment
+from pages.state.entrants import race
+from pages.state.samples import SHIPPED
+from pages.state.settings import UPLOAD, Experiment
+from pages.state.workspace import Upload, Workspace
 from tests.benchmarks.timing import best_seconds, ms
 from tests.examples import ames, problem_of
 
@@ -42,7 +42,7 @@ def _numpy_loop(problem):
 def _default_race():
     upload = Upload("new each time, so that nothing is cached", (SHIPPED / "ames.csv").read_bytes())
     experiment = Experiment(UPLOAD, target="SalePrice", features=("GrLivArea",), steps=STEPS)
-    return race(Bench(experiment, upload))
+    return race(Workspace(experiment, upload))
 
 
 def _beside_numpy():

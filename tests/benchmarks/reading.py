@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from pyarrow import csv
 
-from engine.reading import read_table
+from engine import read_table
 from tests.benchmarks.timing import best_seconds
 
 ROWS, COLUMNS = 1_000_000, 10

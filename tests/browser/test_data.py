@@ -3,7 +3,7 @@ import io
 import openpyxl
 from playwright.sync_api import expect
 
-from engine.samples import SHIPPED
+from pages.state.samples import SHIPPED
 
 LINE = "hours,mark\n1,52\n2,54\n3,\n4,58\n5,60\n"
 

@@ -3,9 +3,10 @@ import pytest
 from numpy.testing import assert_allclose
 
 import engine
-from engine.convergence import converged_at
-from engine.plan import Plan
-from engine.stability import rate_range
+from engine.analysis.convergence import converged_at
+from engine.analysis.stability import rate_range
+from engine.descent.plan import Plan
+from engine.descent.run import execute
 from tests.examples import ames, penguins, problem_of, random_frame, random_settings, three_points
 
 
@@ -184,7 +185,7 @@ def test_no_false_convergence_and_no_failing_fix(seed):
         assert is_really_converged(diagnosis.run)
         assert diagnosis.fix is None
     else:
-        again = engine.run.execute(diagnosis.fix.problem, diagnosis.fix.plan)
+        again = execute(diagnosis.fix.problem, diagnosis.fix.plan)
         assert engine.diagnose(again).verdict == "converged"
         assert is_really_converged(again)
         assert diagnosis.remedy.label

@@ -5,8 +5,7 @@ import pytest
 from numpy import nan
 from pandas.api.types import is_numeric_dtype
 
-from engine.reading import read_table
-from engine.table import Reading
+from engine import Reading, read_table
 
 
 def read(cells, separator=",", **overrides):

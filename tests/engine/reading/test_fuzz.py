@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from pandas.api.types import is_numeric_dtype
 
-from engine.errors import InputError
-from engine.reading import ENCODINGS, SEPARATORS, read_table
-from engine.table import Reading
+from engine import InputError, Reading, read_table
+from engine.reading.decoding import ENCODINGS
+from engine.reading.separators import SEPARATORS
 
 FILES = [
     'Title\n\nname,x,y\nm,kg,s\n"a\nb",1.5,"1,200"\nc,2,$3\nd,4,5%\nTotal,7.5,9\n\nSource: me\n',

@@ -9,10 +9,9 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from engine.errors import InputError
+from engine import InputError, Reading, read_table
 from engine.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
-from engine.reading import read_table, reader, workbook
-from engine.table import Reading
+from engine.reading import reader, workbook
 
 
 def xlsx(**sheets):

@@ -1,0 +1,18 @@
+"""Table → Problem: terms, the design matrix, its scaling and spectrum, and the exact solution."""
+
+from .design import RANK_TOLERANCE, column_norms
+from .problem import PROBLEM_ARGUMENTS, Problem
+from .saddle import SADDLE_MODEL
+from .scaling import SCALINGS, Scaler
+from .spectrum import spectrum_of
+
+__all__ = [
+    "PROBLEM_ARGUMENTS",
+    "RANK_TOLERANCE",
+    "SADDLE_MODEL",
+    "SCALINGS",
+    "Problem",
+    "Scaler",
+    "column_norms",
+    "spectrum_of",
+]

@@ -1,0 +1,1 @@
+"""The Experiment and its changes, caches, links, lessons and samples. No Streamlit here."""

@@ -1,0 +1,94 @@
+"""A sensible first picture: which columns to fit, and at what rate."""
+
+import math
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from engine import InputError, Problem, Table
+from engine.analysis import plain_limit, safe_rate, tuned_rate
+from engine.descent import Plan
+from engine.support import may_overflow
+
+SAMPLED_ROWS = 5000
+FEW_VALUES = 15
+TUNING_COST = 1_000_000
+
+# Most telling first.
+TARGET_NAMES = (
+    r"^y$|^y |target|label|outcome|response",
+    r"price|价|價|prix|preis|precio|medv|mpg",
+    r"sales|revenue|profit|salary|charges|score|quality|销|收入|成绩",
+)
+ID_NAME = re.compile(
+    r"(?i:(^|[\W_])(id|no|nr|index|idx|row|rownames|order|pid))\.?$|[a-z]I[Dd]$|[序编編]号"
+)
+
+
+def likely_target(table: Table) -> str:
+    candidates = _informative(table, table.usable)
+    if len(table.usable) < 2:
+        raise InputError(f"A fit needs two columns of numbers, but {_only(table)}.")
+    for pattern in TARGET_NAMES:
+        if named := [name for name in candidates if re.search(pattern, name, re.IGNORECASE)]:
+            return named[-1]
+    # The last column that is well filled and, if there is one, a measurement rather than a code.
+    rows = _some_rows(table.frame[candidates])
+    rows = rows.loc[:, rows.count() >= rows.count().max() / 2]
+    measured = rows.columns[rows.nunique() > FEW_VALUES]
+    return str((measured if len(measured) > 1 else rows.columns)[-1])
+
+
+@may_overflow
+def most_related(table: Table, target: str) -> str:
+    others = tuple(name for name in table.usable if name != target)
+    if not others:
+        raise InputError(f"A fit needs two columns of numbers, but {_only(table)}.")
+    rows = _some_rows(table.frame[table.frame[target].notna()])
+    features = rows[_informative(table, others)]
+    # A sparse column can correlate by chance, and would leave few rows to fit.
+    strength = features.corrwith(rows[target]).abs().fillna(0.01) * features.notna().mean()
+    return str(strength.fillna(0).idxmax())
+
+
+def _only(table: Table) -> str:
+    reasons = [f"{name}: {reason.rstrip('.')}" for name, reason in table.unusable.items()]
+    found = f"only {table.usable[0]} is one" if table.usable else "there is none"
+    return ". ".join([found, *reasons[:2]])
+
+
+def _some_rows(frame: pd.DataFrame) -> pd.DataFrame:
+    return frame.iloc[:: len(frame) // SAMPLED_ROWS + 1]
+
+
+def _informative(table: Table, names: tuple[str, ...]) -> list[str]:
+    """Those that are neither constant nor an id, or all of them if none is."""
+
+    def is_informative(name: str) -> bool:
+        values = table.frame[name].to_numpy()
+        counts_rows = len(values) > 20 and values[0] in (0, 1) and (np.diff(values) == 1).all()
+        varies = np.fmax.reduce(values) > np.fmin.reduce(values)
+        return bool(varies and not counts_rows and not ID_NAME.search(name))
+
+    return [name for name in names if is_informative(name)] or list(names)
+
+
+def fitting_rate(problem: Problem, plan: Plan) -> float:
+    """A stable, round rate whose path is easy to see."""
+    if plan.rule.source == "newton":
+        return 1.0
+    if plan.rule.adaptive:
+        return tuned_rate(problem, replace(plan, rate=1.0).within(TUNING_COST))
+    limit = plain_limit(problem, plan)
+    if not plan.full_batch:
+        limit = min(limit, safe_rate(problem, plan).rate * plan.batch**0.5)
+    return _round_down(limit * (0.03 if plan.rule.has_velocity else 0.3))
+
+
+def _round_down(value: float) -> float:
+    """To 1, 2 or 5 times a power of ten."""
+    exponent = math.floor(math.log10(max(value, 1e-299)))
+    digit = max((d for d in (2, 5) if d * 10.0**exponent <= value), default=1)
+    return float(f"{digit}e{exponent}")

@@ -1,0 +1,128 @@
+"""Lesson files: TOML over the same keys as links. docs/formats.md describes them."""
+
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from engine import InputError, Verdict
+from engine.descent import OUTCOMES
+from engine.support import Choice, Text, checked_as
+
+from .changes import restore
+from .links import from_keys, storable, to_keys
+from .placeholders import check_placeholders
+from .samples import SHIPPED, own_files
+from .settings import SETTINGS, Experiment
+from .workspace import Upload, Workspace
+
+LESSON_FORMAT = 1
+MAX_LESSON_BYTES = 2**20
+CLAIMS = {"lab": tuple(map(str, Verdict)), "saddle": OUTCOMES}
+
+
+@dataclass(frozen=True)
+class LessonScene:
+    question: str
+    answer: str  # with {placeholders} for the run's numbers
+    settings: Mapping[str, Any]  # checked values, by setting name
+    page: str = "lab"
+    verdict: str = ""  # what the author expects of the run
+
+    @classmethod
+    def of(cls, experiment: Experiment, question: str, answer: str, verdict: str) -> "LessonScene":
+        keys = {"question": question, "answer": answer, "verdict": verdict}
+        return _scene(keys | {"settings": to_keys(storable(experiment))})
+
+    def workspace(self, upload: Upload | None = None) -> Workspace:
+        revision = restore(self.settings, upload)
+        if revision.notes:
+            raise InputError(" ".join(revision.notes))
+        return revision.workspace
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    scenes: tuple[LessonScene, ...]
+
+    def to_toml(self) -> str:
+        scenes = [
+            {
+                "question": scene.question,
+                "answer": scene.answer,
+                "page": scene.page,
+                "verdict": scene.verdict,
+                "settings": to_keys(scene.settings),
+            }
+            for scene in self.scenes
+        ]
+        return tomli_w.dumps({"format": LESSON_FORMAT, "title": self.title, "scenes": scenes})
+
+
+def lesson_paths() -> dict[str, Path]:
+    """By the name that links use."""
+    shipped = sorted((SHIPPED / "lessons").glob("*.toml"))
+    names = {path.stem.split("-", 1)[1]: path for path in shipped}
+    return names | {path.name: path for path in own_files(".toml")}
+
+
+def lesson_at(path: Path) -> Lesson:
+    return _read_remembered(path.read_bytes())
+
+
+def read_lesson(content: bytes) -> Lesson:
+    if len(content) > MAX_LESSON_BYTES:
+        raise InputError("A lesson file can be 1 MB at most.")
+    try:
+        document = tomllib.loads(content.decode("utf-8-sig"))
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"This is not a TOML file in UTF-8: {error}.") from None
+    _check_keys(document, ("format", "title", "scenes"), ())
+    if document["format"] != LESSON_FORMAT:
+        raise InputError(
+            f"The lesson has format {document['format']!r}; this release reads {LESSON_FORMAT}."
+        )
+    if not isinstance(document["scenes"], list) or not document["scenes"]:
+        raise InputError("A lesson needs at least one [[scenes]] table.")
+    scenes = []
+    for number, keys in enumerate(document["scenes"], 1):
+        try:
+            scenes.append(_scene(keys))
+        except InputError as error:
+            raise InputError(f"Scene {number}: {error}") from None
+    return Lesson(checked_as(Text(), "The title", document["title"]), tuple(scenes))
+
+
+_read_remembered = lru_cache(maxsize=64)(read_lesson)  # for files on the server, not for uploads
+
+
+def _scene(keys: Any) -> LessonScene:
+    _check_keys(keys, ("question", "answer"), ("page", "verdict", "settings"))
+    page = checked_as(_one_of(tuple(CLAIMS)), "The page", keys.get("page", "lab"))
+    verdict = checked_as(_one_of((*CLAIMS[page], "")), "The verdict", keys.get("verdict", ""))
+    question, answer = (checked_as(Text(), f"The {k}", keys[k]) for k in ("question", "answer"))
+    check_placeholders(f"{question} {answer}", page)
+    settings = keys.get("settings", {})
+    _check_keys(settings, (), [setting.key for setting in SETTINGS.values()])
+    values, faults = from_keys(settings)
+    if faults:
+        raise InputError(" ".join(faults))
+    return LessonScene(question, answer, values, page, verdict)
+
+
+def _one_of(names: Sequence[str]) -> Choice:
+    return Choice(dict(zip(names, names, strict=True)))
+
+
+def _check_keys(table: Any, required: Sequence[str], optional: Sequence[str]) -> None:
+    if not isinstance(table, dict):
+        raise InputError(f"Expected a table of keys, not {str(table)[:40]}.")
+    if unknown := table.keys() - {*required, *optional}:
+        raise InputError(f"There is no key named “{min(unknown)[:40]}”.")
+    if missing := [key for key in required if key not in table]:
+        raise InputError(f"The key “{missing[0]}” is missing.")

@@ -1,0 +1,84 @@
+"""The {placeholders} of a lesson's text, so that its numbers are computed and never typed."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from engine import Diagnosis, InputError
+from engine.analysis import converged_at
+from engine.descent import SaddleRun
+from engine.model import SADDLE_MODEL
+from engine.support import format_number, format_numbers, rounded
+from engine.wording import guard_shrinks
+
+from .workspace import Workspace, saddle_runs_of
+
+PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}|\{([a-z_]+?)(\d*)\}")
+
+# Those in WEIGHTS take a weight's number: {w0}, {optimum1}.
+WEIGHTS: dict[str, Callable[[Diagnosis], Any]] = {
+    "w": lambda d: d.run.weights,
+    "optimum": lambda d: d.run.optimum,
+    "first_gradient": lambda d: d.run.history.gradients[0],
+    "first_step": lambda d: d.run.weights_at(min(1, d.run.steps)),
+}
+LAB: dict[str, Callable[[Diagnosis], Any]] = {
+    "verdict": lambda d: d.verdict.capitalize(),
+    "headline": lambda d: d.headline,
+    "rows": lambda d: d.run.problem.rows,
+    "rate": lambda d: d.run.plan.rates.max(),
+    "steps": lambda d: d.run.steps,
+    "mse": lambda d: d.run.mse,
+    "floor": lambda d: d.run.problem.floor,
+    "percent_above": lambda d: (
+        format_number(100 * d.run.excess[-1] / d.run.problem.floor, 2)
+        if d.run.problem.floor
+        else None
+    ),
+    "condition": lambda d: format_number(d.condition_number, 2),
+    "rate_limit": lambda d: d.rate_limit,
+    "best_rate": lambda d: d.best_rate,
+    "steps_needed": lambda d: d.steps_needed and format_number(rounded(d.steps_needed, 2)),
+    "converged_at": lambda d: converged_at(d.run),
+    "shrunk": lambda d: guard_shrinks(d.run),
+}
+SADDLE: dict[str, Callable[[SaddleRun, SaddleRun], Any]] = {
+    "full_weights": lambda full, _: format_numbers(full.weights.round(4)),
+    "full_mse": lambda full, _: format_number(float(SADDLE_MODEL.mse(full.weights).round(4)), 5),
+    "single_weights": lambda _, single: format_numbers(single.weights.round(4)),
+    "single_mse": lambda _, single: format_number(
+        float(SADDLE_MODEL.mse(single.weights).round(4)), 5
+    ),
+    "lingered": lambda full, _: rounded(full.steps_at_saddle, 2),
+}
+
+
+def check_placeholders(text: str, page: str) -> None:
+    for match in PLACEHOLDER.finditer(text):
+        escaped, name, number = match.groups()
+        known = (SADDLE if page == "saddle" else WEIGHTS if number else LAB).keys()
+        if not escaped and name not in known:
+            raise InputError(
+                f"There is no number named {match[0]}. For plain braces, write {{{match[0]}}}."
+            )
+
+
+def filled(text: str, page: str, workspace: Workspace) -> str:
+    def fact(match: re.Match[str]) -> str:
+        escaped, name, number = match.groups()
+        if escaped:
+            return f"{{{escaped}}}"
+        if page == "saddle":
+            value = SADDLE[name](*saddle_runs_of(workspace.experiment))
+        elif number:
+            symbols = workspace.problem.design.symbols
+            value = dict(zip(symbols, WEIGHTS[name](workspace.diagnosis), strict=True)).get(
+                f"w{number}"
+            )
+        else:
+            value = LAB[name](workspace.diagnosis)
+        if value is None:
+            raise InputError(f"This scene's run has no {match[0]}.")
+        return value if isinstance(value, str) else format_number(value)
+
+    return PLACEHOLDER.sub(fact, text)

@@ -1,0 +1,67 @@
+from dataclasses import replace
+from urllib.parse import parse_qs, urlencode
+
+import pytest
+
+from pages.state.changes import restore
+from pages.state.links import from_link, to_link
+from pages.state.settings import SETTINGS, Edit, Experiment
+from tests.stored import DEFAULTS_1, EVERY_SETTING_1, LINKS_1
+
+
+def opened(query):
+    values, faults = from_link(parse_qs(query))
+    revision = restore(values)
+    return revision.workspace.experiment, [*faults, *revision.notes]
+
+
+def test_format_1_keeps_its_keys_and_defaults():
+    assert DEFAULTS_1.items() <= {s.key: s.default for s in SETTINGS.values()}.items()
+
+
+@pytest.mark.parametrize(("query", "expected"), LINKS_1)
+def test_format_1_links_open_whole_and_are_written_back_alike(query, expected):
+    experiment, faults = opened(query)
+    assert (experiment, faults) == (Experiment(**expected), [])
+    assert parse_qs(urlencode(to_link(experiment), doseq=True)) == parse_qs(query)
+
+
+def test_the_stored_links_cover_every_setting():
+    assert SETTINGS.keys() == EVERY_SETTING_1
+
+
+def test_a_short_link_adjusts_a_samples_settings():
+    experiment, faults = opened("data=penguins&steps=50")
+    assert (experiment.scaling, experiment.steps, faults) == ("standard", 50, [])
+
+
+@pytest.mark.parametrize(
+    ("bad", "named"),
+    [
+        ("rate=-1", "Learning rate"),
+        ("rate=1,2,3", "3 numbers"),
+        ("steps=1e12", "Steps"),
+        ("degree=nan", "Degree"),
+        ("x=Basement", "Basement"),
+        ("y=Cost", "Cost"),
+        ("colour=red", "colour"),
+        ("hyper=beta1=7", "beta1"),
+        ("entrant=optimizer", "Entrants"),
+        ("edit=99999:1:SalePrice", "99999"),
+        ("encoding=rot13", "rot13"),
+        ("data=nothing", "nothing"),
+        ("v=2", "format"),
+    ],
+)
+@pytest.mark.parametrize("columns", ["", "y=SalePrice&x=GrLivArea&"])
+def test_a_bad_value_is_named_and_the_rest_applies(bad, named, columns):
+    experiment, faults = opened(f"{columns}scaling=minmax&optimizer=nesterov&{bad}")
+    assert named in " ".join(faults)
+    assert (experiment.scaling, experiment.optimizer) == ("minmax", "nesterov")
+
+
+def test_no_cell_of_an_upload_goes_into_a_link():
+    experiment = Experiment(data="upload", target="y", features=("x",))
+    assert to_link(replace(experiment, edits=(Edit(2, 123.0, "y"),), removed=(3,))) == to_link(
+        experiment
+    )
