@@ -15,6 +15,8 @@ from playwright.sync_api import sync_playwright
 
 ROOT = Path(__file__).parent.parent
 FROM_CHECKOUT = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
+PATIENCE_SECONDS = 90  # a first run has to compile, perhaps on a busy machine
+POLL_SECONDS = 0.01
 
 
 class Server(NamedTuple):
@@ -29,14 +31,22 @@ def free_port():
         return probe.getsockname()[1]
 
 
+def wait_until(condition, what, pause=time.sleep):
+    """Polls `condition()`, and fails by naming `what` if it never holds."""
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"gave up waiting until {what}")
+        pause(POLL_SECONDS)
+
+
 def wait_until_listening(port, process):
-    for _ in range(6000):
-        with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
-                return
+    def is_listening():
         assert process.poll() is None, "the server has exited"
-        time.sleep(0.01)
-    raise TimeoutError
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", port)) == 0
+
+    wait_until(is_listening, f"port {port} is open")
 
 
 @contextmanager
@@ -58,12 +68,27 @@ def serve(*flags, command=FROM_CHECKOUT, env=None):
             process.wait()
 
 
+def _chromium_path():
+    """The one named in CHROMIUM, else one on the PATH, else None for Playwright's own."""
+    installed = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
+    return os.environ.get("CHROMIUM") or next(filter(None, installed), None)
+
+
 @contextmanager
 def chromium():
-    """The one named in CHROMIUM, else one on the PATH, else Playwright's own."""
-    installed = map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))
-    path = os.environ.get("CHROMIUM") or next(filter(None, installed), None)
+    """A browser whose every context starts with empty caches, as on a first visit."""
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path)
+        browser = playwright.chromium.launch(executable_path=_chromium_path())
         yield browser
         browser.close()
+
+
+@contextmanager
+def chromium_profile(folder):
+    """A context that keeps compiled scripts in `folder`, which halves the time to load a page."""
+    with sync_playwright() as playwright:
+        context = playwright.chromium.launch_persistent_context(
+            folder, executable_path=_chromium_path()
+        )
+        yield context
+        context.close()

@@ -13,7 +13,7 @@ def test_learning_rate_by_deep_link_on_a_fresh_server(visit):
         expect(rates.headline).to_contain_text("rates converge")
         rates.settle()
         before = rates.pictures()
-        sent = len(rates.sent)
+        sent = len(rates.traffic.sent)
         rates.page.mouse.move(*rates.point(0, 1e-4, 1e5))
         rates.page.mouse.down()
         rates.page.mouse.move(*rates.point(0, 2, 1e5), steps=10)
@@ -21,7 +21,7 @@ def test_learning_rate_by_deep_link_on_a_fresh_server(visit):
         expect(rates.position).to_contain_text("diverged")
         rates.settle()
         assert rates.pictures()[2:] != before[2:]
-        assert len(rates.sent) == sent > 0
+        assert len(rates.traffic.sent) == sent > 0
         rate = re.search(r"rate (\S+):", rates.position.inner_text())[1]
         rates.click("Use in the Lab")
         expect(rates.box("Learning rate")).to_have_value(rate)
@@ -63,5 +63,6 @@ def test_the_saddle_and_a_click_that_snaps_to_its_line(visit):
     expect(saddle.headline).to_contain_text("saddle (0.9014, 0) with MSE 2.2646")
     saddle.page.mouse.click(*saddle.point(1, -1.4, 0.04))
     expect(saddle.headline).to_contain_text("saddle (-0.9014, 0)")
+    saddle.settle()
     saddle.type("Start", "1.5, 1e-9")
     expect(saddle.headline).to_contain_text("after lingering at the saddle")

@@ -20,7 +20,7 @@ def test_an_upload_draws_at_once_and_survives_moving_between_pages(visit):
     expect(lab.position).to_have_text("step 123 of 123")
     expect(lab.row("w0")).to_contain_text("50")
 
-    stranger = visit(url=lab.page.url, path="")
+    stranger = visit(url=lab.page.url, path="", private=True)
     expect(stranger.alert).to_contain_text("a file of your own")
     stranger.upload(LINE)
     expect(stranger.position).to_have_text("step 123 of 123")
@@ -74,14 +74,19 @@ def test_typed_rows_and_an_edited_outlier(visit):
     data.click("Use these rows")
     data.click("Type or paste rows")
     expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("2")
-    data.page.wait_for_timeout(700)
-    grid = data.page.get_by_test_id("stDataFrame").bounding_box()
-    for _ in range(6):  # to focus the grid, select the cell and open it
-        if data.page.locator(".gdg-input").count():
-            break
-        data.page.mouse.click(grid["x"] + grid["width"] - 30, grid["y"] + 35 + 2.5 * 28, delay=50)
-        data.page.wait_for_timeout(1000)
-    data.page.locator(".gdg-input").fill("16")
+    grid, editor = data.page.get_by_test_id("stDataFrame"), data.page.locator(".gdg-input")
+    expect(grid.locator("canvas td").last).to_have_text("6")  # the grid's copy for screen readers
+
+    def open_the_last_cell():  # it takes a click each to focus the grid, select and open
+        if not data.page.locator("#portal .gdg-clip-region").count():
+            place = {"x": grid.bounding_box()["width"] - 30, "y": 35 + 2.5 * 28}
+            grid.click(position=place, delay=50)  # waits for the layout to stop moving
+            data.settle()
+        return editor.count()
+
+    data.until(open_the_last_cell, "the cell's editor opens")
+    editor.fill("16")
+    data.settle()
     data.page.keyboard.press("Enter")
     expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("7")
     data.click("Undo 1 change")

@@ -1,7 +1,6 @@
 import shutil
 import subprocess
 import sys
-import time
 import zipfile
 
 import psutil
@@ -9,13 +8,21 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitor import Visitor
-from tests.serving import ROOT, free_port, serve, wait_until_listening
+from tests.serving import ROOT, free_port, serve, wait_until, wait_until_listening
 from tests.stored import LESSON_1
 
 USES_THE_API = """
 from descent_lab import engine
 table = engine.read_table(b"x,y\\n1,2\\n2,4\\n3,6")
 print(engine.descend(engine.Problem(table.frame, "y", ["x"]), 0.1, 2000).weights[1].round(6))
+"""
+LOGS_COLLECTIONS = """
+import gc, os, runpy
+def log(phase, details):
+    if phase == "stop" and details["generation"] == 2:
+        os.write(1, b"full collection\\n")
+gc.callbacks.append(log)
+runpy.run_module("streamlit", run_name="__main__")
 """
 
 
@@ -26,19 +33,22 @@ def test_by_default_it_listens_on_this_computer_only(server):
     assert addresses <= {"127.0.0.1", "::1"}
 
 
-def test_a_departed_visitors_upload_is_given_back(browser):
-    with serve("--server.disconnectedSessionTTL=1") as brief:
-        visitor, process = Visitor(browser, brief.url), psutil.Process(brief.process.pid)
+def test_a_departed_visitors_upload_is_given_back(profile):
+    command = [sys.executable, "-c", LOGS_COLLECTIONS, "run", str(ROOT / "app.py")]
+    with serve("--server.disconnectedSessionTTL=1", command=command) as brief:
+        visitor, process = Visitor(profile, brief.url), psutil.Process(brief.process.pid)
         visitor.upload(b"x,y\n" + b"1,2\n3,5\n4,4\n" * 1_000_000)
         visitor.sees("of 3,000,000 rows")
-        visitor.page.wait_for_timeout(2500)  # so that only what is still in use is counted
+
+        def collections():
+            return brief.log.read_text().count("full collection")
+
+        # Only what is still in use may count, and a tidying is over once the next has begun.
+        before = collections()
+        visitor.until(lambda: collections() >= before + 2, "the server has tidied up")
         in_use = process.memory_info().rss
         visitor.leave()
-        for _ in range(100):
-            if process.memory_info().rss < in_use - 100e6:
-                return
-            time.sleep(0.2)
-        pytest.fail("the memory was kept")
+        wait_until(lambda: process.memory_info().rss < in_use - 100e6, "the memory is given back")
 
 
 @pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
@@ -85,7 +95,9 @@ def test_installed_from_a_wheel_with_a_lecturers_folder(visit, tmp_path):
         for path in (source / top).rglob("*.*")
     ]
     assert {f"descent_lab/{path.relative_to(source).as_posix()}" for path in wanted} <= set(packed)
-    subprocess.run([*pip, "install", "--no-deps", "--target", site, wheel], check=True)
+    subprocess.run(
+        [*pip, "install", "--no-deps", "--no-compile", "--target", site, wheel], check=True
+    )
 
     def use_the_api():
         return subprocess.check_output([sys.executable, "-c", USES_THE_API], cwd=site, text=True)

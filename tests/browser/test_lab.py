@@ -23,13 +23,13 @@ def test_the_first_screen_says_stalled_and_one_click_says_converged(visit):
 def test_playback_moves_all_three_charts_and_any_step_is_exact(visit):
     lab = visit()
     at_the_end = lab.pictures()
-    lab.press("Space")
-    expect(lab.position).to_have_text(re.compile(r"step \d\d? of"))
+    lab.play_past(r"step \d\d? of")
     lab.press("Space")
     lab.stage.get_by_role("button", name="First").click()
     assert all(now != end for now, end in zip(lab.pictures(), at_the_end, strict=True))
     lab.press("ArrowRight")
     expect(lab.position).to_have_text("step 1 of 300,000")
+    lab.settle()
     lab.type("Go to step", "123,457")
     expect(lab.position).to_have_text("step 123,457 of 300,000")
     for _ in range(30):

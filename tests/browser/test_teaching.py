@@ -15,16 +15,17 @@ def test_a_lesson_by_keyboard(visit):
     hall.press("PageDown")
     expect(answer).to_contain_text("least squares says 13,290")
     expect(hall.position).to_have_text("step 300,000 of 300,000")
-    hall.press("Space")
-    expect(hall.position).to_have_text(re.compile(r"step \d\d? of"))
+    hall.play_past(r"step \d\d? of")
     for _ in range(4):
         hall.press("ArrowRight")
     expect(answer).to_contain_text("It explodes")
     hall.press("PageUp")
     hall.sees("scene 3 of 4")
     expect(answer).not_to_contain_text("explodes")
+    hall.settle()  # the address is written last
     hall.page.reload()
     hall.sees("scene 3 of 4")
+    hall.settle()
     hall.click("Open in the Lab")
     expect(hall.box("Learning rate")).to_have_value("5e-7")
 
@@ -67,17 +68,16 @@ def test_copy_link_adds_the_step(visit):
     assert other.row("w0").inner_text() == lab.row("w0").inner_text()
 
 
-def test_the_exported_page_plays_with_the_network_off(visit, browser, tmp_path):
+def test_the_exported_page_plays_with_the_network_off(visit, profile, tmp_path):
     lab = visit("/?view=export")
     lab.sees("It contains the plotted data points")
     file = tmp_path / "lab.html"
     file.write_bytes(lab.download("Playable page"))
-    slide = Visitor(browser, file.as_uri(), offline=True)
+    slide = Visitor(profile, file.as_uri(), offline=True)
     slide.sees("Stalled")
     slide.sees("Learning rate: 1e-7")
     at_the_end = slide.pictures()
-    slide.press("Space")
-    expect(slide.position).to_have_text(re.compile(r"step [1-9] of"))
+    slide.play_past(r"step [1-9] of")
     assert slide.pictures() != at_the_end
     assert slide.requests == [file.as_uri()]
     slide.leave()

@@ -1,35 +1,96 @@
 """What a person does on a page, for tests to say in a word."""
 
+import re
 from pathlib import Path
 from urllib.parse import parse_qs, urlparse
 
 from playwright.sync_api import expect
 
+from tests.browser.traffic import Traffic
+from tests.serving import PATIENCE_SECONDS, wait_until
+
+LAPTOP = {"width": 1366, "height": 768}
+
+# Widgets hold a change back on a short timer before they send it. This gives the page
+# `caughtUp()`, which resolves once the short timers now set have fired and a frame is painted.
+WATCH_TIMERS = """{
+  const SHORT_MS = 200;
+  const [set, clear, pending] = [setTimeout, clearTimeout, new Set()];
+  window.setTimeout = (action, delay, ...rest) => {
+    if (typeof action !== "function" || delay > SHORT_MS) return set(action, delay, ...rest);
+    const id = set(() => (pending.delete(id), action(...rest)), delay);
+    pending.add(id);
+    return id;
+  };
+  window.clearTimeout = (id) => (pending.delete(id), clear(id));
+  const painted = () => new Promise((done) => requestAnimationFrame(() => set(done)));
+  window.caughtUp = async () => {
+    await painted();
+    const awaited = [...pending];
+    do await painted();
+    while (awaited.some((id) => pending.has(id)));
+  };
+}"""
+BUSY = (
+    "[data-test-script-state]:not([data-test-script-state=notRunning]),"
+    "[data-testid=stSkeleton], .dl-stage:not([data-scene])"
+)
+RECORD_TEXTS = """node => {
+  node.texts = [];
+  const watcher = new MutationObserver(() => node.texts.push(node.textContent));
+  watcher.observe(node, { childList: true, characterData: true, subtree: true });
+}"""
+
 
 class Visitor:
-    def __init__(self, browser, url, **context):
-        options = {"viewport": {"width": 1366, "height": 768}} | context
-        self.context = browser.new_context(permissions=["clipboard-read"], **options)
+    """A new tab, and so a new session. A `private` one shares no cookies or caches with others."""
+
+    def __init__(
+        self, profile, url, *, private=False, offline=False, viewport=LAPTOP, color_scheme="light"
+    ):
+        self._private = private or offline
+        self.context = profile.browser.new_context(offline=offline) if self._private else profile
+        self.context.grant_permissions(["clipboard-read"])
         self.page = page = self.context.new_page()
-        self.errors, self.requests, self.sent = [], [], []
-        page.on("websocket", lambda socket: socket.on("framesent", lambda f: self.sent.append(f)))
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page.set_viewport_size(viewport)
+        page.emulate_media(color_scheme=color_scheme)
+        page.add_init_script(WATCH_TIMERS)
+        self.errors, self.requests, self.traffic = [], [], Traffic(page)
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("request", lambda request: self.requests.append(request.url))
-        page.goto(url)
         self.stage = page.locator(".dl-stage").first
         self.headline = page.locator(".dl-headline")
         self.position = self.stage.locator("output")
         self.alert = page.locator(".dl-refusal")
-        page.locator("[data-scene], .dl-refusal").first.wait_for(timeout=90_000)
+        page.goto(url)
+        page.locator("[data-scene], .dl-refusal").first.wait_for()
         self.settle()
 
+    def until(self, condition, what):
+        """Waits for `condition()`. Unlike `time.sleep`, this lets the page's events arrive."""
+        wait_until(condition, what, lambda seconds: self.page.wait_for_timeout(seconds * 1000))
+
     def settle(self):
-        self.page.wait_for_timeout(150)
-        expect(self.page.locator("[data-test-script-state=running]")).to_have_count(0)
+        """Waits until the page has sent what it had to, and has drawn the server's answer."""
+
+        def is_at_rest():
+            if not self.traffic.answered:
+                return False
+            busy = self.page.evaluate(
+                "busy => caughtUp().then(() => !!document.querySelector(busy))", BUSY
+            )
+            return self.traffic.answered and not busy
+
+        self.until(is_at_rest, "the page is at rest")
 
     def leave(self):
         crashes = self.page.get_by_test_id("stException").count()
-        self.context.close()
+        if self._private:
+            self.context.close()
+        else:
+            self.page.evaluate("localStorage.clear()")  # Streamlit keeps the sidebar's state there
+            self.page.close()
         assert (self.errors, crashes) == ([], 0)
         assert {urlparse(url).hostname for url in self.requests} <= {"localhost", None}
 
@@ -54,11 +115,22 @@ class Visitor:
         self.page.evaluate("document.activeElement.blur()")
         self.page.keyboard.press(key)
 
+    def play_past(self, pattern):
+        """Presses Space, and waits until the position has matched `pattern`, however briefly."""
+        self.position.evaluate(RECORD_TEXTS)
+        self.press("Space")
+        self.until(
+            lambda: any(
+                re.search(pattern, text) for text in self.position.evaluate("n => n.texts")
+            ),
+            f"playback passes {pattern}",
+        )
+
     def upload(self, content, name="mine.csv"):
         content = content.encode() if isinstance(content, str) else content
         file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
         self.page.locator("input[type=file]").first.set_input_files(file)
-        self.page.wait_for_timeout(400)
+        self.until(lambda: name in self.traffic.files, f"{name} is uploaded")
         self.settle()
 
     def download(self, name):
