@@ -42,6 +42,7 @@ class Table:
 
     @lazy
     def usable(self) -> tuple[str, ...]:
+        """The names of the columns that can be fitted, in the file's order."""
         return tuple(name for name in self.frame.columns if name not in self.unusable)
 
     @lazy

@@ -19,6 +19,7 @@ def to_numpy(array: Any) -> NDArray[Any]:
 
 
 def filled(cells: Texts) -> Mask:
+    """Which cells are not empty."""
     return to_numpy(cells.is_valid())
 
 

@@ -9,7 +9,7 @@ from ..errors import InputError
 from ..table import Reading, Table
 from .body import find_body
 from .cells import CellKind
-from .columns import Column, ColumnReader
+from .columns import QUOTED_LENGTH, Column, ColumnReader
 from .decimal_marks import file_mark
 from .grid import Grid, check_size
 from .header import find_top
@@ -18,15 +18,19 @@ from .names import name_columns
 from .shape import Shape
 from .totals import TOTALS, find_sums
 
+QUOTED_REASONS = 3  # in the refusal of a file with no usable column
+EXAMPLE_ROWS = 100  # searched for a cell to quote
+
 
 def assemble(grid: Grid, request: Reading) -> Table:
+    """Find the header and the rows of data, and convert each column to numbers if it has any."""
     shape = Shape(grid)
     if not shape.kinds:
         raise InputError(_why_no_numbers(grid))
     top = find_top(grid, shape, request.header_row)
     ledger = Ledger(grid)
     extent = find_body(ledger, shape, top, header_chosen=request.header_row is not None)
-    names = name_columns(top, *extent)
+    names = name_columns(top, extent.width, extent.unnamed)
 
     numeric = (shape.samples[at] for at, kind in shape.kinds.items() if kind is not CellKind.DATE)
     mark = file_mark(numeric, grid.separator)
@@ -46,7 +50,7 @@ def assemble(grid: Grid, request: Reading) -> Table:
 
     unusable = {name: column.unusable for name, column in columns.items() if column.unusable}
     if len(unusable) == len(columns):
-        reasons = [f"{name}: {reason}" for name, reason in list(unusable.items())[:3]]
+        reasons = [f"{name}: {reason}" for name, reason in unusable.items()][:QUOTED_REASONS]
         raise InputError(" ".join(["The file has no usable numeric column.", *reasons]))
     frame = pd.DataFrame(
         {
@@ -68,12 +72,13 @@ def assemble(grid: Grid, request: Reading) -> Table:
     )
     notes = {name: column.note for name, column in columns.items() if column.note}
     last = list(columns)[-1]
-    if short := reader.lost(grid.widths[ledger.kept] <= names.index(last), "absent"):
+    if short := reader.missing_note(grid.widths[ledger.kept] <= names.index(last), "absent"):
         notes[last] = f"{notes.get(last, '')} Rows end early: {short}.".lstrip()
     return Table(frame, used, unusable=unusable, notes=notes, left_out=ledger.report())
 
 
 def _leave_out_sums(ledger: Ledger, columns: dict[str, Column]) -> bool:
+    """Leave out rows that sum up others, and say whether there were any."""
     numbers = [column.content for column in columns.values() if not column.unusable]
     if not numbers:
         return False
@@ -85,10 +90,10 @@ def _leave_out_sums(ledger: Ledger, columns: dict[str, Column]) -> bool:
 
 
 def _why_no_numbers(grid: Grid) -> str:
-    rows = [row for row in grid[:100].rows() if any(row)]
+    rows = [row for row in grid[:EXAMPLE_ROWS].rows() if any(row)]
     if not rows:
         return "The file is empty."
     if len(rows) == 1:
         return "The file has one line of text, and no rows of numbers."
-    example = next(filter(None, rows[1]))[:40]
+    example = next(filter(None, rows[1]))[:QUOTED_LENGTH]
     return f"The file has no numeric column: its rows hold text, such as “{example}”."

@@ -13,7 +13,13 @@ from .ledger import Ledger
 from .shape import Shape
 from .totals import STATISTIC, SUBTOTAL, TOTAL, TOTALS, is_label
 
-FOOTER_ROWS = 20
+FOOTER_ROWS = 20  # how far from the end a footer is looked for
+MIN_ROWS_WITH_FOOTER = 3
+MIN_RECORD_CELLS = 3  # a last row with no value and fewer cells than this is a note
+MIN_HEADER_WORDS = 2  # in the header of a second table
+LABEL_COLUMNS = 3  # the first few, in which a label that recurs is data
+
+# Reasons for leaving a row out.
 FOOTER = "below the table"
 OVERLONG = "more cells than the table has columns"
 
@@ -25,8 +31,10 @@ _ABSENT = f"{_PAD}(?i:{MISSING}|{INFINITE}){_PAD}"
 
 
 class Extent(NamedTuple):
+    """The columns that the table spans."""
+
     width: int
-    unnamed: int = 0  # columns before the first name
+    unnamed: bool = False  # the first column holds row labels, and the header skips it
 
 
 def find_body(ledger: Ledger, shape: Shape, top: Top, header_chosen: bool) -> Extent:
@@ -75,18 +83,21 @@ def _leave_out_text(ledger: Ledger, shape: Shape, top: Top, suspects: Mask) -> N
         if position in shape.kinds:
             words += present & ~_among(column, present, _ABSENT)
 
+    # For each row: the nearest row, at or above it, that has a value, and that is blank.
     row = np.arange(len(grid))
     last_value = np.maximum.accumulate(np.where(ledger.kept & ~valueless, row, -1))
     last_blank = np.maximum.accumulate(np.where(valueless & (written == 0), row, -1))
     set_apart = (last_blank > last_value) & (last_value >= 0)
-    headers = np.flatnonzero(set_apart & (words >= max(2, len(shape.kinds) / 2)))[:FOOTER_ROWS]
+    enough_words = max(MIN_HEADER_WORDS, len(shape.kinds) / 2)
+    headers = np.flatnonzero(set_apart & (words >= enough_words))[:FOOTER_ROWS]
     for at, cells in zip(headers, grid.rows(headers), strict=True):
         if top.header and cells != top.header.cells and at < last_value[-1]:
             ledger.leave_out(row > last_value[at], "below the table, under other names")
             break
 
     is_note = (words > 0) | (written == 0) | ((grid.widths == 1) & (shape.width > 1))
-    ledger.leave_out((row > last_value[-1]) & (is_note | set_apart | (written < 3)), FOOTER)
+    is_footer = is_note | set_apart | (written < MIN_RECORD_CELLS)
+    ledger.leave_out((row > last_value[-1]) & is_footer, FOOTER)
     ledger.leave_out(valueless & is_note, "text without numbers")
 
 
@@ -94,7 +105,7 @@ def _leave_out_footer(ledger: Ledger, shape: Shape) -> None:
     """Last rows that hold numbers but are summaries or notes."""
     grid = ledger.grid
     kept = np.flatnonzero(ledger.kept)
-    if len(kept) < 3:
+    if len(kept) < MIN_ROWS_WITH_FOOTER:
         return
     rows = shape.compare(grid[max(kept[1], kept[-1] - FOOTER_ROWS) : kept[-1] + 1])
     gap = max((row.line for row in rows if row.after_gap), default=None)
@@ -104,8 +115,8 @@ def _leave_out_footer(ledger: Ledger, shape: Shape) -> None:
         if not ledger.kept[np.searchsorted(grid.lines, row.line)]:
             continue
         label = row.filled[0] if kind_of(row.filled[0]) is CellKind.WORD else ""
-        recurs = any(column.count(label) > 1 for column in shape.samples[:3])
-        sparse = 2 * len(row.filled) < shape.width or len(row.filled) == 1
+        recurs = any(column.count(label) > 1 for column in shape.samples[:LABEL_COLUMNS])
+        sparse = len(row.filled) < shape.width / 2 or len(row.filled) == 1
         if is_label(label, f"{TOTAL}|{STATISTIC}") and not recurs:
             doubtful = not reasons and not is_label(label, TOTAL)  # Max may be a person
             reasons[row.line] = TOTALS
@@ -133,10 +144,9 @@ def _leave_out_misshapen(ledger: Ledger, shape: Shape, top: Top, header_chosen: 
     extent = Extent(min(named, len(grid.columns)))
     if grid.spaced:
         ledger.leave_out(grid.widths < shape.width, "fewer cells than the other rows")
-    if grid.spaced or 2 * _overflowing(grid, named)[ledger.kept].sum() > ledger.kept.sum():
-        extent = Extent(
-            shape.width, int(named == shape.width - 1 and _has_row_labels(shape, grid.separator))
-        )
+    if grid.spaced or _overflowing(grid, named)[ledger.kept].sum() > ledger.kept.sum() / 2:
+        has_labels = named == shape.width - 1 and _has_row_labels(shape, grid.separator)
+        extent = Extent(shape.width, unnamed=has_labels)
         if top.header and named < shape.width and not (extent.unnamed or header_chosen):
             raise InputError(
                 f"Line {top.header.line:,} has {named} names, but the rows have {shape.width} "
@@ -157,6 +167,7 @@ def _has_row_labels(shape: Shape, separator: str | None) -> bool:
 
 
 def _overflowing(grid: Grid, width: int) -> Mask:
+    """Which rows have text beyond the first `width` columns."""
     rows = np.zeros(len(grid), bool)
     for column in grid.columns[width:]:
         rows |= matches(column, WRITTEN)

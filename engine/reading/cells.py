@@ -5,7 +5,8 @@ from enum import Enum, auto
 
 BLANKS = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\x1a"
 WRITTEN = f"(?s:.*[^{BLANKS}].*)"
-LONGEST_VALUE = 100
+LONGEST_VALUE = 100  # characters; a longer cell is text
+VISIBLE_ASCII = 94  # from ! to ~, each with a full-width form
 
 MISSING = (
     r"[-–—－―_.…:?*/\\]*|[+-]?nan|na[t_]?|<na>|n[./] ?[adc]\.?|nd|null|\(null\)|none|nil|\\n"
@@ -28,7 +29,7 @@ NUMBER = (
 )
 # Typographic and full-width forms. Superscripts stay as they are: 10² is not 102.
 LOOKALIKES = str.maketrans("−–\u00a0\u2009\u202f’", "--   '") | {
-    ord("！") + at: ord("!") + at for at in range(94)
+    ord("！") + at: ord("!") + at for at in range(VISIBLE_ASCII)
 }
 
 MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-zA-Z]{0,6}\.?"
@@ -43,6 +44,8 @@ DATE = (
 
 
 class CellKind(Enum):
+    """What a cell seems to hold. Markers of a missing value, such as NA, count as empty."""
+
     EMPTY = auto()
     NUMBER = auto()
     MEASURE = auto()  # a number with a unit, which above plain numbers is a name: 2017年, 25%
@@ -58,10 +61,12 @@ _date = re.compile(DATE)
 
 
 def match_number(cell: str) -> re.Match[str] | None:
+    """The named parts of `NUMBER` in a cell such as $1,200 or 5 kg, or None for other text."""
     return _number.fullmatch(cell.translate(LOOKALIKES)) if len(cell) <= LONGEST_VALUE else None
 
 
 def kind_of(cell: str) -> CellKind:
+    """Classify one stripped cell, whichever the decimal mark is."""
     if cell.replace(".", "", 1).isdecimal():
         return CellKind.NUMBER
     if _missing.fullmatch(cell):

@@ -20,18 +20,26 @@ from .numbers import read_numbers
 
 SAMPLED_CELLS = 60
 UNREADABLE_SHARE = 0.2  # past this, a column is text with some numbers in it
+MIN_CELLS_TO_FORGIVE = 3  # from this many cells, one unreadable cell never spoils a column
+MAX_THREADS = 4
+LISTED_LINES = 10  # in a note
+QUOTED_LENGTH = 40  # characters of a cell, in a message
 
 
 class Column(NamedTuple):
+    """A converted column, and the conventions that it was read by."""
+
     content: Floats | Texts
     note: str = ""
-    unusable: str = ""
+    unusable: str = ""  # why it cannot be fitted, in which case `content` is text
     decimal: str | None = None
     day_first: bool | None = None
 
 
 @dataclass(frozen=True)
 class ColumnReader:
+    """Converts the columns of one table. `lines` has each row's line number, for messages."""
+
     lines: Integers
     request: Reading
     separator: str | None
@@ -39,14 +47,16 @@ class ColumnReader:
 
     @property
     def likely_mark(self) -> str:
+        """The decimal mark to try first: as requested, as proved, or as goes with the separator."""
         return self.request.decimal or self.file_mark or ("," if self.separator == ";" else ".")
 
     def read_all(self, columns: list[Texts]) -> list[Column | None]:
-        with ThreadPoolExecutor(min(4, pa.cpu_count())) as pool:  # Arrow releases the GIL
+        """`read` each column, several at a time."""
+        with ThreadPoolExecutor(min(MAX_THREADS, pa.cpu_count())) as pool:  # Arrow releases the GIL
             return list(pool.map(self.read, columns))
 
     def read(self, cells: Texts) -> Column | None:
-        """None for an empty column."""
+        """Try plain numbers, then dates, then formatted numbers. None for an empty column."""
         if cells.null_count == len(cells):
             return None
         with suppress(pa.ArrowInvalid):
@@ -62,9 +72,9 @@ class ColumnReader:
 
         sample = _sample(present)
         kinds = [kind_of(cell) for cell in sample]
-        if 2 * kinds.count(CellKind.DATE) >= len(sample):
+        if kinds.count(CellKind.DATE) >= len(sample) / 2:
             return self._as_dates(cells, present)
-        if 2 * kinds.count(CellKind.WORD) > len(sample):
+        if kinds.count(CellKind.WORD) > len(sample) / 2:
             where = filled(cells) & ~differs(cells, sample[kinds.index(CellKind.WORD)])
             return Column(cells, unusable=f"It holds text, such as {self._example(cells, where)}.")
         return self._as_numbers(cells, present, sample)
@@ -112,14 +122,13 @@ class ColumnReader:
         values = column.content
         if present is not None and (unreadable := present & np.isnan(values)).any():
             count, example = unreadable.sum(), self._example(cells, unreadable)
-            if count > max(UNREADABLE_SHARE * present.sum(), present.sum() > 2):
+            forgiven = 1 if present.sum() >= MIN_CELLS_TO_FORGIVE else 0
+            if count > max(UNREADABLE_SHARE * present.sum(), forgiven):
                 reason = f"{count:,} of its {present.sum():,} cells cannot be read like the rest"
                 reason = reason if count < present.sum() else "Its cells cannot be read as numbers"
                 return Column(cells, unusable=f"{reason}, such as {example}.")
-            notes = [
-                *notes,
-                f"{self.lost(unreadable, 'unreadable')}, such as {_quote(cells, unreadable)}",
-            ]
+            missing = self.missing_note(unreadable, "unreadable")
+            notes = [*notes, f"{missing}, such as {_quote(cells, unreadable)}"]
         largest = arrays.magnitude(values)
         if largest > MAX_MAGNITUDE:
             extreme = np.abs(values) > MAX_MAGNITUDE
@@ -131,30 +140,36 @@ class ColumnReader:
                     f"{self._example(cells, too_large)}; the limit is {MAX_MAGNITUDE:g}.",
                 )
             values[extreme] = np.nan
-            notes = [*notes, self.lost(extreme, "infinite")]
+            notes = [*notes, self.missing_note(extreme, "infinite")]
         if not np.isfinite(largest) and np.isnan(values).all():
             example = self._example(cells, filled(cells))
             return Column(cells, unusable=f"All its values are missing, such as {example}.")
         note = "; ".join(notes)
-        return column._replace(note=note and f"{note[0].upper()}{note[1:]}.")
+        return column._replace(note=f"{note[0].upper()}{note[1:]}." if note else "")
 
     def _example(self, cells: Texts, where: Mask) -> str:
         return f"{_quote(cells, where)} on line {self.lines[np.argmax(where)]}"
 
-    def lost(self, where: Mask, adjective: str) -> str:
+    def missing_note(self, where: Mask, adjective: str) -> str:
+        """A note that counts these cells and lists their lines; empty if there are none."""
         lines = self.lines[where]
         if not len(lines):
             return ""
-        listed = ", ".join(map(str, lines[:10])) + (", …" if len(lines) > 10 else "")
+        listed = ", ".join(map(str, lines[:LISTED_LINES]))
+        if len(lines) > LISTED_LINES:
+            listed += ", …"
         s = "s" if len(lines) > 1 else ""
         return f"{len(lines):,} {adjective} cell{s} read as missing (line{s} {listed})"
 
 
 def _quote(cells: Texts, where: Mask) -> str:
     text = " ".join((cells[int(np.argmax(where))].as_py() or "").split())
-    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"
+    if len(text) > QUOTED_LENGTH:
+        text = text[: QUOTED_LENGTH - 1] + "…"
+    return f"“{text}”"
 
 
 def _sample(cells: Texts) -> list[str]:
+    """Some cells that are not empty, from all over the column."""
     rows = np.flatnonzero(filled(cells))
     return arrays.pick(cells, rows[arrays.spread(len(rows), SAMPLED_CELLS)])

@@ -9,6 +9,8 @@ import pyarrow.compute as pc
 from .arrays import Floats, Texts, groups, matches, to_numpy
 from .cells import DATE
 
+SECONDS_PER_DAY = 86_400
+
 # Rewrites that leave numbers and three-letter months with dashes between them.
 REWRITES = {
     r"[- ]?Q1": "-1",
@@ -25,13 +27,16 @@ FORMATS_BY_DAY_FIRST = {True: ("%d-%m-%Y", "%d-%m-%y"), False: ("%m-%d-%Y", "%m-
 
 
 class Dates(NamedTuple):
+    """A column of dates as days since the earliest; NaN where a cell is not a date."""
+
     values: Floats
     notes: list[str]
     day_first: bool | None  # None where the order does not arise
-    ambiguous: bool
+    ambiguous: bool  # the order is only a guess
 
 
 def read_dates(cells: Texts, day_first: bool | None) -> Dates:
+    """Parse dates and times. If `day_first` is None, the dates themselves decide the order."""
     parts = groups(cells, DATE)
     written = pc.unique(parts["date"])  # a day is parsed once, however many rows it has
     texts = written
@@ -56,7 +61,7 @@ def read_dates(cells: Texts, day_first: bool | None) -> Dates:
     if np.isnan(values).all():
         return Dates(values, [], None, False)
     first = np.nanmin(values)
-    origin = str(np.datetime64(round(first * 86_400), "s")).replace("T", " ")
+    origin = str(np.datetime64(round(first * SECONDS_PER_DAY), "s")).replace("T", " ")
     note = f"days since {origin.removesuffix(' 00:00:00')}"
     if not ordered.any():
         return Dates(values - first, [note], None, False)

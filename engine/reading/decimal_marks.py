@@ -8,6 +8,8 @@ from .cells import DIGITS, match_number
 
 OTHER_MARK = {".": ",", ",": "."}
 AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+MAX_UNGROUPED_DIGITS = 3  # a whole number this short needs no thousands separator
+MIN_AMBIGUOUS_CELLS = 3  # before their trailing zeros count as evidence
 
 _valid = {mark: re.compile(pattern) for mark, pattern in DIGITS.items()}
 
@@ -20,21 +22,23 @@ def shown_mark(cells: Iterable[str], separator: str | None) -> str | None:
     for cell in cells:
         number = None if cell.isdecimal() else match_number(cell)
         digits = number["digits"] if number else cell
-        has_small_integer |= digits.isdecimal() and len(digits) <= 3 and digits != "0"
+        if digits.isdecimal() and len(digits) <= MAX_UNGROUPED_DIGITS and digits != "0":
+            has_small_integer = True
         if number and not AMBIGUOUS.fullmatch(digits):
             votes.update(
                 mark for mark in OTHER_MARK if not _valid[OTHER_MARK[mark]].fullmatch(digits)
             )
         elif number and number["exponent"]:
-            votes[digits[-4]] += 1
+            votes[_mark_in(digits)] += 1
         elif number:
             ambiguous.append(digits)
     if votes:
-        return votes.most_common(1)[0][0]
+        return max(votes, key=lambda mark: votes[mark])
     # Beside 896, 31.770 has thousands: decimals would be padded in both or in neither.
     padded = [digits for digits in ambiguous if digits.endswith("0")]
-    if has_small_integer and padded and len(ambiguous) > 2 and separator in (";", "\t"):
-        return OTHER_MARK[padded[0][-4]]
+    enough = len(ambiguous) >= MIN_AMBIGUOUS_CELLS
+    if has_small_integer and padded and enough and separator in (";", "\t"):
+        return OTHER_MARK[_mark_in(padded[0])]
     return None
 
 
@@ -48,11 +52,17 @@ def customary_mark(cells: list[str], separator: str | None) -> str | None:
     """The mark that goes with the separator, or None where custom does not settle these cells."""
     numbers = [number for number in map(match_number, cells) if number]
     ambiguous = [n for n in numbers if AMBIGUOUS.fullmatch(n["digits"])]
-    marks = {number["digits"][-4] for number in ambiguous}
+    marks = {_mark_in(number["digits"]) for number in ambiguous}
     if separator == ";":
         return None if "." in marks else ","
     if separator == "," or "," not in marks:
         return "."
     money = all(re.search("[$£¥]", number["before"]) for number in ambiguous)
-    round_figures = len(ambiguous) > 2 and all(n["digits"].endswith("00") for n in ambiguous)
+    enough = len(ambiguous) >= MIN_AMBIGUOUS_CELLS
+    round_figures = enough and all(n["digits"].endswith("00") for n in ambiguous)
     return "." if money or round_figures else None
+
+
+def _mark_in(ambiguous: str) -> str:
+    """The one mark in digits such as 1,234."""
+    return "," if "," in ambiguous else "."

@@ -13,13 +13,14 @@ ENCODINGS = {
     "cp950": "Big5",
     "cp932": "Shift-JIS",
 }
+ANY_MESS = 100  # a limit on charset_normalizer's "mess ratio" that no text reaches
 
 
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it came in."""
     allowed = [encoding] if encoding else list(ENCODINGS)
     # A table is not prose, so untidiness rules no encoding out; valid UTF-8 is no accident.
-    matches = from_bytes(data, cp_isolation=allowed, threshold=100, preemptive_behaviour=False)
+    matches = from_bytes(data, cp_isolation=allowed, threshold=ANY_MESS, preemptive_behaviour=False)
     match = min(matches, key=lambda each: each.encoding != "utf_8", default=None)
     if match is None:
         labels = " or ".join(ENCODINGS[name] for name in allowed)

@@ -22,11 +22,11 @@ def split_text(text: bytes, separator: str | None) -> Grid:
     check_size(line_count, 1, MARGIN)
     sample = sample_lines(text)
     separator = separator or find_separator(sample)
-    usual, greatest, *_ = try_split(sample, separator)
-    check_size(line_count, greatest, MARGIN)
+    split = try_split(sample, separator)
+    check_size(line_count, split.greatest_width, MARGIN)
 
     text, delimiter = _tidy_separators(text, separator, sample)
-    columns, widths = parse(text, delimiter, usual, greatest)
+    columns, widths = parse(text, delimiter, split.usual_width, split.greatest_width)
     heights = np.ones(len(widths), np.int64)
     if len(widths) < line_count:
         for column in columns:

@@ -16,6 +16,8 @@ MARGIN = 1000  # lines that may surround a table of the largest size
 
 @dataclass(frozen=True)
 class Grid:
+    """Cells stored by column, with each row's place in the file. Indexing selects rows."""
+
     columns: list[Texts]
     lines: Integers  # where each row starts in the file
     last_lines: Integers  # where it ends: a quoted cell can hold line breaks
@@ -52,9 +54,11 @@ class Grid:
 
 
 def check_size(rows: int, columns: int, margin: int = 0) -> None:
+    """Refuse a table beyond the limits, allowing `margin` more rows for titles and notes."""
     if rows > MAX_ROWS + margin:
         raise InputError(f"The file has {rows:,} rows; the limit is {MAX_ROWS:,}.")
-    if columns > MAX_COLUMNS + bool(margin):  # a separator may end every line
+    spare_columns = 1 if margin else 0  # a separator may end every line
+    if columns > MAX_COLUMNS + spare_columns:
         raise InputError(f"The file has {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
     if rows * columns > MAX_CELLS + margin * columns:
         raise InputError(

@@ -9,6 +9,8 @@ from .grid import Grid
 
 
 class Ledger:
+    """Every row starts as `kept`, and stays so until it is left out for a reason."""
+
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
         self.kept = np.ones(len(grid), bool)
@@ -22,12 +24,14 @@ class Ledger:
         self.kept &= ~rows
 
     def data(self) -> Grid:
+        """The rows that are still kept."""
         kept = np.flatnonzero(self.kept)
         if len(kept) and kept[-1] - kept[0] < len(kept):  # a slice copies nothing
             return self.grid[kept[0] : kept[-1] + 1]
         return self.grid[self.kept]
 
     def report(self) -> tuple[LeftOut, ...]:
+        """The lines left out, grouped by reason, in the order of the file."""
         found = [LeftOut(why, _lines(self.grid[rows])) for why, rows in self._reasons.items()]
         return tuple(sorted((entry for entry in found if entry.lines), key=lambda e: e.lines[0]))
 

@@ -8,11 +8,14 @@ from .cells import BLANKS
 from .header import Top
 
 
-def name_columns(top: Top, width: int, unnamed: int) -> list[str]:
-    """`unnamed` columns come before the first name, as R writes its row labels."""
+def name_columns(top: Top, width: int, unnamed: bool) -> list[str]:
+    """One name for each column. If `unnamed`, the header skips the first, as R's does."""
     names = [""] * width
     if top.header:
-        names = ([""] * unnamed + [_tidy(cell) for cell in top.header.cells])[:width]
+        names = [_tidy(cell) for cell in top.header.cells]
+        if unnamed:
+            names.insert(0, "")
+        names = names[:width]
         if top.header.is_comment and not names[0].startswith("# of"):
             names[0] = names[0].lstrip("# ") or names[0]
     if top.above and any(top.above.cells[1:]) and not (top.above.is_comment or unnamed):
@@ -28,12 +31,15 @@ def _with_groups(names: list[str], above: list[str]) -> list[str]:
     """The row above completes names that are missing, repeated or only a bracket."""
     counts = Counter(names)
     groups = accumulate(above, _carry_on)
-    return [
-        f"{group} {name}".strip()
-        if name and (counts[name] > 1 or name[0] in "(（")
-        else name or over
-        for name, over, group in zip(names, above, groups, strict=True)
-    ]
+    completed = []
+    for name, over, group in zip(names, above, groups, strict=True):
+        if not name:
+            completed.append(over)
+        elif counts[name] > 1 or name.startswith(("(", "（")):
+            completed.append(f"{group} {name}".strip())
+        else:
+            completed.append(name)
+    return completed
 
 
 def _carry_on(left: str, cell: str) -> str:
@@ -41,6 +47,7 @@ def _carry_on(left: str, cell: str) -> str:
 
 
 def _unique(names: list[str]) -> list[str]:
+    """Repeats become “x (2)”, “x (3)”, skipping any such name that is already there."""
     taken = set(names)
     copies: Counter[str] = Counter()
     unique = []

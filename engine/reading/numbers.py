@@ -15,20 +15,28 @@ _FLAG = "[bdepru]{1,3}|[EP]"  # as statistics offices mark a break, an estimate 
 
 
 class ParsedNumbers(NamedTuple):
+    """A column's numbers, with notes on what was removed to get them."""
+
     values: Floats  # NaN where a cell is not a number like the others
     notes: list[str]
     stray: Mask  # cells in another unit or currency than the rest
 
 
+class _Commonest(NamedTuple):
+    text: str | None
+    others: Mask  # where there is another text
+
+
 def read_numbers(cells: Texts, decimal: str) -> ParsedNumbers:
+    """Parse cells such as 1.5, $1,200, (8) or 5 kg, given the decimal mark."""
     plain = matches(cells, rf"-?\d+(?:[{decimal}]\d+)?(?:[eE][-+]?\d+)?|(?i:{INFINITE})")
     values = to_floats(only(cells, plain), decimal)
-    dressed = filled(cells) & ~plain
+    formatted = filled(cells) & ~plain
     stray = np.zeros(len(cells), bool)
-    if not dressed.any():
+    if not formatted.any():
         return ParsedNumbers(values, [], stray)
 
-    parts = groups(_without_lookalikes(cells.filter(dressed)), NUMBER)
+    parts = groups(_without_lookalikes(cells.filter(formatted)), NUMBER)
     signs = pc.binary_join_element_wise(parts["before"], parts["after"], parts["end"], "")
     valid = matches(parts["digits"], DIGITS[decimal]) & matches(signs, _PAIRED_BRACKETS)
     if not valid.any():
@@ -37,7 +45,7 @@ def read_numbers(cells: Texts, decimal: str) -> ParsedNumbers:
     for grouping in (OTHER_MARK[decimal], " ", "'"):
         digits = pc.replace_substring(digits, grouping, "")
     sizes = to_floats(pc.binary_join_element_wise(digits, parts["exponent"], ""), decimal)
-    values[dressed] = np.where(matches(signs, ".*[-(△▲].*"), -sizes, sizes)
+    values[formatted] = np.where(matches(signs, ".*[-(△▲].*"), -sizes, sizes)
 
     notes = []
     if differs(digits, parts["digits"]).any():
@@ -45,17 +53,17 @@ def read_numbers(cells: Texts, decimal: str) -> ParsedNumbers:
     if (valid & matches(signs, r".*\(.*")).any():
         notes.append("numbers in brackets read as negative")
     currencies = pc.utf8_trim(only(signs, valid), " +-()△▲")
-    currency, stray[dressed] = _commonest(only(currencies, differs(currencies, "")))
+    currency, stray[formatted] = _commonest(only(currencies, differs(currencies, "")))
     if currency:
         notes.append(f"currency sign {currency} removed")
 
     # A unit must be on most cells to count: 2k is not 2, nor is 5% 5 beside 0.05.
     units = only(parts["unit"], valid & differs(parts["unit"], ""))
-    rows = np.flatnonzero(dressed)
+    rows = np.flatnonzero(formatted)
     bare = np.abs(values) > 0
     bare[rows[filled(units)]] = False
     flagged = matches(units, _FLAG)
-    if flagged.any() and (bare.any() or _commonest(units)[1].any()):
+    if flagged.any() and (bare.any() or _commonest(units).others.any()):
         notes.append("flags such as p for provisional removed")
         bare[rows[flagged]] = True
         units = only(units, ~flagged)
@@ -69,13 +77,13 @@ def read_numbers(cells: Texts, decimal: str) -> ParsedNumbers:
     return ParsedNumbers(values, notes, stray)
 
 
-def _commonest(texts: Texts) -> tuple[str | None, Mask]:
+def _commonest(texts: Texts) -> _Commonest:
     """The most frequent text, and where there is another."""
     counts = pc.value_counts(texts.drop_null())
     if not len(counts):
-        return None, filled(texts)
+        return _Commonest(None, filled(texts))
     usual = counts.field("values")[int(np.argmax(to_numpy(counts.field("counts"))))]
-    return usual.as_py(), differs(texts, usual)
+    return _Commonest(usual.as_py(), differs(texts, usual))
 
 
 def _without_lookalikes(cells: Texts) -> Texts:

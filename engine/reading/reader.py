@@ -16,6 +16,7 @@ from .separators import SEPARATORS
 from .shortcut import read_plain_table
 from .workbook import XLS, ZIP, Workbook
 
+SIGNATURE_BYTES = 200  # at the start of a file, where its format shows
 OTHER_FORMATS = {
     rb"%PDF-": "a PDF",
     rb"\{\\rtf": "rich text",
@@ -29,7 +30,7 @@ def read_table(source: str | Path | bytes, reading: Reading = Reading()) -> Tabl
     _check_request(reading)
     data = _load(source)
     _check_format(data)
-    if data[:4] in (ZIP, XLS):
+    if data[:SIGNATURE_BYTES].startswith((ZIP, XLS)):
         return _read_workbook(Workbook(data[:]), replace(reading, encoding=None))
     if reading.sheet is not None:
         raise InputError(f"There is no sheet “{reading.sheet}”: the file is not a workbook.")
@@ -73,7 +74,7 @@ def _load(source: str | Path | bytes) -> bytes | mmap:
 
 def _check_format(data: bytes | mmap) -> None:
     for signature, name in OTHER_FORMATS.items():
-        if re.match(signature, data[:200], re.IGNORECASE):
+        if re.match(signature, data[:SIGNATURE_BYTES], re.IGNORECASE):
             raise InputError(f"The file is {name}, not a table. Save the data as CSV or .xlsx.")
 
 

@@ -20,7 +20,8 @@ SEPARATORS = {
     " ": "Spaces",
 }
 SAMPLED_LINES = 30
-JUDGED_CELLS = 30
+JUDGED_CELLS = 30  # at each end of a line
+GOOD_SHARE = 0.6  # of the best separator's regular rows, for another to stay in the running
 LONGEST_LINE = 100_000  # within the csv module's limit on a cell
 
 _uncommented_line = re.compile(rb"^(?!# )[ \t]*\S[^\r\n]*", re.MULTILINE)
@@ -45,10 +46,11 @@ def sample_lines(text: bytes) -> list[str]:
             if not line:
                 break
             found.append(line)
-    return [line[0][:LONGEST_LINE].decode(errors="ignore") for line in found]
+    return [line.group()[:LONGEST_LINE].decode(errors="ignore") for line in found]
 
 
 def find_separator(lines: list[str]) -> str:
+    """The separator that splits the lines most regularly; a comma if none splits them."""
     present = [mark for mark in SEPARATORS if any(mark in line for line in lines)]
     if "\t" in present and " " not in present:
         present.append(" ")
@@ -56,7 +58,7 @@ def find_separator(lines: list[str]) -> str:
     if not splits:
         return ","
     best = max(split.regular_rows for split in splits.values())
-    good = [mark for mark, split in splits.items() if split.regular_rows >= 0.6 * best]
+    good = [mark for mark, split in splits.items() if split.regular_rows >= GOOD_SHARE * best]
     choice = max(good, key=lambda mark: splits[mark].clean)
     # Tabs doubled for alignment, or two kinds of comma: the looser reading is the more regular.
     looser = {"\t": " ", ",": "，"}.get(choice, choice)
@@ -66,6 +68,7 @@ def find_separator(lines: list[str]) -> str:
 
 
 def try_split(lines: list[str], separator: str) -> Split:
+    """Split the lines at `separator`, and measure how much the result looks like a table."""
     kind = cache(kind_of)
     with_values: Counter[int] = Counter()
     without: Counter[int] = Counter()
@@ -75,7 +78,10 @@ def try_split(lines: list[str], separator: str) -> Split:
         ends = cells[:JUDGED_CELLS] + cells[JUDGED_CELLS:][-JUDGED_CELLS:]
         judged = [cell.strip(BLANKS) for cell in ends]
         has_value = any(kind(cell) in VALUES for cell in judged)
-        (with_values if has_value else without)[len(cells)] += 1
+        if has_value:
+            with_values[len(cells)] += 1
+        else:
+            without[len(cells)] += 1
         run_together += any(kind(c) is CellKind.WORD and _run_together.fullmatch(c) for c in judged)
     widths = with_values or without or Counter([1])
     usual = max(widths, key=lambda width: (widths[width], width))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,61 +11,74 @@ from .arrays import Integers, filled, spread
 from .cells import VALUES, CellKind, kind_of
 from .grid import Grid
 
+SAMPLED_CELLS = 20_000  # so a wide table has fewer of its rows sampled
+MIN_SAMPLED_ROWS = 20
+MAX_SAMPLED_ROWS = 60
+MIN_FILLED_CELLS = 2  # in a sampled row
+MIN_FILLED_ROWS = 3  # with fewer such rows, any row that is not empty is sampled
+
 
 @dataclass(frozen=True)
 class Row:
+    """One row, with counts of how its cells compare with the usual row's."""
+
     cells: list[str]
     line: int
     width: int
-    after_gap: bool
+    after_gap: bool  # the row above is blank
     fits: int  # values of the kind that their column holds
     words: int  # in the columns of values
     misfits: int  # values of another kind, such as a date above numbers
 
     @property
     def clashes(self) -> int:
+        """How many cells are not of the kind that their column holds."""
         return self.words + self.misfits
 
     @lazy
     def filled(self) -> list[str]:
+        """The cells that are not empty."""
         return [cell for cell in self.cells if cell]
 
     @property
     def is_comment(self) -> bool:
-        return (
-            self.cells[0].startswith("#")
-            and self.cells[0] != "#"
-            and not self.fits > self.clashes == 0
-        )
+        """Whether it starts with #, other than as a column's name or as a label such as #1."""
+        first = self.cells[0]
+        all_values_fit = self.fits > 0 and self.clashes == 0
+        return first.startswith("#") and first != "#" and not all_values_fit
 
     @property
     def is_data(self) -> bool:
+        """Whether more cells fit their columns than clash, and it is not a comment."""
         return self.fits > self.clashes and not self.is_comment
 
 
+class _SampledRow(NamedTuple):
+    cells: list[str]
+    kinds: list[CellKind]
+    width: int
+
+
 class Shape:
-    """Judged from rows all over the grid, so that titles and footers are outvoted."""
+    """The usual row, judged from all over the grid so that titles and footers are outvoted.
+
+    `width` is its number of cells, `samples` has some cells of each column, and `kinds` maps the
+    position of each column that holds values to their kind.
+    """
 
     def __init__(self, grid: Grid) -> None:
         self.spaced = grid.spaced
-        positions = _sample_positions(grid)
-        rows = [
-            (cells, kinds, width)
-            for cells, width in zip(grid.rows(positions), grid.widths[positions], strict=True)
-            if not set(kinds := [kind_of(cell) for cell in cells]).isdisjoint(VALUES)
-        ]
-        rows = [row for row in rows if not row[0][0].startswith("#")] or rows
-        widths = Counter(int(width) for *_, width in rows)
+        rows = _sample_rows(grid)
+        widths = Counter(row.width for row in rows)
         self.width = max(widths, key=lambda width: (widths[width], width), default=0)
-        rows = [row for row in rows if row[2] == self.width or not grid.spaced]
-        self.samples = list(zip(*(cells for cells, *_ in rows), strict=True))
-        votes = zip(*(kinds for _, kinds, _ in rows), strict=True)
-        self.kinds = {  # of the columns that hold values, by position
-            position: kind
-            for position, column in enumerate(votes)
-            if any(kind is not CellKind.EMPTY for kind in column)
-            and (kind := max((*VALUES, CellKind.WORD), key=column.count)) is not CellKind.WORD
-        }
+        if grid.spaced:  # in a row of another width, cells may have slipped to other columns
+            rows = [row for row in rows if row.width == self.width]
+        self.samples = list(zip(*(row.cells for row in rows), strict=True))
+        self.kinds: dict[int, CellKind] = {}
+        for position, votes in enumerate(zip(*(row.kinds for row in rows), strict=True)):
+            winner = max((*VALUES, CellKind.WORD), key=votes.count)
+            if winner in VALUES and winner in votes:
+                self.kinds[position] = winner
 
     def compare(self, grid: Grid) -> list[Row]:
         """The rows of a small part of the grid, without the blank ones."""
@@ -83,12 +97,24 @@ class Shape:
         return rows
 
 
+def _sample_rows(grid: Grid) -> list[_SampledRow]:
+    """Some rows that hold a value, and comments only if there is nothing else."""
+    positions = _sample_positions(grid)
+    rows = []
+    for cells, width in zip(grid.rows(positions), grid.widths[positions], strict=True):
+        kinds = [kind_of(cell) for cell in cells]
+        if any(kind in VALUES for kind in kinds):
+            rows.append(_SampledRow(cells, kinds, int(width)))
+    return [row for row in rows if not row.cells[0].startswith("#")] or rows
+
+
 def _sample_positions(grid: Grid) -> Integers:
     """Spreadsheets can leave thousands of empty rows, and titles fill only one cell."""
     counts = np.zeros(len(grid), np.int16)
     for column in grid.columns:
         counts += filled(column) if column.null_count else 1
-    rows = np.flatnonzero(counts >= np.clip(counts.max(), 1, 2))
-    if len(rows) < 3:
+    rows = np.flatnonzero(counts >= np.clip(counts.max(), 1, MIN_FILLED_CELLS))
+    if len(rows) < MIN_FILLED_ROWS:
         rows = np.flatnonzero(counts)
-    return rows[spread(len(rows), max(20, min(60, 20_000 // len(grid.columns))))]
+    wanted = max(MIN_SAMPLED_ROWS, min(MAX_SAMPLED_ROWS, SAMPLED_CELLS // len(grid.columns)))
+    return rows[spread(len(rows), wanted)]

@@ -18,8 +18,9 @@ from .delimited import split_text
 from .grid import check_size
 from .totals import find_sums
 
-LONG_BYTES = 2**17
-END_LINES = 200
+LONG_BYTES = 2**17  # a shorter file is quick enough the usual way
+END_LINES = 200  # read the usual way, at each end
+BLOCK_BYTES = 2**22
 
 
 def read_plain_table(text: bytes | mmap, request: Reading) -> Table | None:
@@ -61,7 +62,7 @@ def read_plain_table(text: bytes | mmap, request: Reading) -> Table | None:
 def _parse(body: pa.Buffer, names: list[str], reading: Reading) -> pa.Table:
     return csv.read_csv(
         pa.BufferReader(body),
-        csv.ReadOptions(column_names=names, block_size=2**22),
+        csv.ReadOptions(column_names=names, block_size=BLOCK_BYTES),
         csv.ParseOptions(delimiter=reading.separator, ignore_empty_lines=False),
         csv.ConvertOptions(
             column_types=dict.fromkeys(names, pa.float64()),

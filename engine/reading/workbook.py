@@ -15,13 +15,15 @@ from ..limits import MAX_UNPACKED_BYTES
 from .decimal_marks import AMBIGUOUS
 from .grid import MARGIN, Grid, check_size
 
-ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-MAX_SPARSE_CELLS = 20_000_000
+ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how .xlsx and .xls files begin
+MAX_SPARSE_CELLS = 20_000_000  # from A1 to the farthest written cell, empty ones included
 
 _written_cell = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)><[^/]')
 
 
 class Workbook:
+    """A spreadsheet file. `sheets` names its worksheets, the visible ones first."""
+
     def __init__(self, data: bytes) -> None:
         with _refusing_damage():
             if data.startswith(ZIP):
@@ -32,6 +34,7 @@ class Workbook:
         self.sheets = tuple(sheet.name for sheet in sheets)
 
     def grid(self, name: str, decimal: str) -> Grid:
+        """One sheet's cells as text, with numbers written with the mark `decimal`."""
         if name not in self.sheets:
             raise InputError(f"There is no sheet “{name}”; there are: {', '.join(self.sheets)}.")
         with _refusing_damage():
@@ -68,6 +71,7 @@ def _as_text(cell: object, decimal: str) -> str | None:
 
 @contextmanager
 def _refusing_damage() -> Iterator[None]:
+    """Turn any failure to read the workbook into an InputError."""
     try:
         yield
     except (InputError, KeyboardInterrupt, SystemExit):
@@ -79,6 +83,7 @@ def _refusing_damage() -> Iterator[None]:
 
 
 def _check_archive(archive: ZipFile) -> None:
+    """Refuse, before it is parsed, an archive that is no workbook or would fill the memory."""
     if not {"xl/workbook.xml", "content.xml"} & set(archive.namelist()):
         raise InputError("The file is a ZIP archive but not an .xlsx workbook. Unpack it first.")
     size = sum(member.file_size for member in archive.infolist())
