@@ -15,9 +15,10 @@ from .controls.editor import FROM_LINE, row_editor
 from .controls.reading import paste_control, reading_controls
 from .controls.sidebar import sidebar
 from .shell import text
+from .shell.session import current
 from .shell.staging import stage
-from .shell.visit import Visit, current
 from .state.samples import GENERATOR
+from .state.visit import Visit
 from .state.workspace import Workspace
 from .views import verdict
 from .views.columns import column_table, left_out_table

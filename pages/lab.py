@@ -13,10 +13,11 @@ from .charts.plane import chosen_pair
 from .controls.rate import is_dragged, rate_slider
 from .controls.sidebar import lectern, sidebar
 from .controls.widgets import bound
+from .shell.session import current
 from .shell.staging import stage
-from .shell.visit import Visit, current
 from .state.changes import restore
 from .state.settings import VIEWS
+from .state.visit import Visit
 from .views import check, export, log, pictures, predict, step, verdict, why
 
 # Streamlit's page works through every message it has before it paints. Holding the rest back for
@@ -47,11 +48,11 @@ def page() -> None:
     words = words.container(gap="xxsmall")
     with words:
         verdict.headline(diagnosis)
-    scene = lab_scene(diagnosis, visit.experiment, visit.cursor, visit.ghost)
+    scene = lab_scene(diagnosis, visit.experiment, visit.cursor, visit.pinned)
     stage(scene, "lab_stage", click=lambda place: _start_at(visit, place))
     if quick and scene.id != visit.shown_scene and not is_dragged():
         time.sleep(PAINT_SECONDS)
-    visit.shown_scene = scene.id
+    visit.mark_shown(scene.id)
     with (sidebar() if quick else slider) or lectern():
         rate_slider(diagnosis)
     if not visit.experiment.presenting:
@@ -74,8 +75,8 @@ def _views(visit: Visit, diagnosis: Diagnosis) -> None:
             label_visibility="collapsed",
         )
         st.button(
-            "Unpin" if visit.ghost else "Pin this run",
-            on_click=lambda: setattr(visit, "ghost", None if visit.ghost else diagnosis),
+            "Unpin" if visit.pinned else "Pin this run",
+            on_click=lambda: visit.toggle_pin(diagnosis),
             icon=":material/keep:",
             key="pin",
         )

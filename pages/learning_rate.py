@@ -10,8 +10,8 @@ from .charts.sweep import sweep_scene
 from .controls.sidebar import sidebar
 from .controls.widgets import choice
 from .shell import text
+from .shell.session import current
 from .shell.staging import stage
-from .shell.visit import current
 
 
 def page() -> None:
@@ -24,7 +24,7 @@ def page() -> None:
 
     def use_in_the_lab(rate: float) -> None:
         visit.change(rate=rate)
-        visit.destination = "lab"
+        visit.go_to("lab")
 
     text.write(_summary(trials, theory), style="dl-headline")
     cursor = visit.cursor or float(workspace.plan.rates.max())

@@ -13,9 +13,9 @@ from .controls.entrants import entrant_controls, preset_control
 from .controls.sidebar import sidebar
 from .controls.widgets import choice
 from .shell import text
+from .shell.session import current
 from .shell.staging import stage
 from .shell.text import Html, tag
-from .shell.visit import current
 from .state.entrants import Standing, race, ranked
 from .views.verdict import chip
 

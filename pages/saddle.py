@@ -11,8 +11,8 @@ from engine.support import count, format_number, format_numbers, rounded
 from .charts.saddle import saddle_scene
 from .controls.widgets import box, choice
 from .shell import text
+from .shell.session import current
 from .shell.staging import stage
-from .shell.visit import current
 from .state.settings import Experiment
 from .state.workspace import saddle_runs_of
 

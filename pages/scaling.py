@@ -11,8 +11,8 @@ from .charts.scaling import morph, side_by_side
 from .controls.sidebar import sidebar
 from .controls.widgets import switch
 from .shell import text
+from .shell.session import current
 from .shell.staging import stage
-from .shell.visit import current
 
 
 def page() -> None:

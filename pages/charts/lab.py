@@ -18,7 +18,7 @@ from .plane import Path, Plane, units_of
 from .style import HELD_OUT, NEUTRAL, RUN, SKY, faded
 from .timeline import StepAxis, frames_of, step_timeline
 
-GHOST = faded(NEUTRAL, 0.8)
+PINNED_COLOR = faded(NEUTRAL, 0.8)
 
 
 def run_id(run: Run) -> str:
@@ -29,7 +29,7 @@ def lab_scene(
     diagnosis: Diagnosis,
     experiment: Experiment,
     cursor: float | None = None,
-    ghost: Diagnosis | None = None,
+    pinned: Diagnosis | None = None,
     concealed: bool = False,
 ) -> Scene:
     """A `concealed` scene shows only the start, so that a class can guess the rest."""
@@ -39,8 +39,8 @@ def lab_scene(
     return Scene(
         run_id(run) + "?" * concealed,
         [
-            _curve(run, frames, experiment, ghost),
-            _plane(diagnosis, frames, experiment, ghost),
+            _curve(run, frames, experiment, pinned),
+            _plane(diagnosis, frames, experiment, pinned),
             replace(fit, options=[Option("residuals", "Residuals", experiment.residuals)]),
         ],
         step_timeline(frames.steps, cursor, run.plan.steps_per_epoch, exact=True),
@@ -53,7 +53,7 @@ def path_of(diagnosis: Diagnosis, frames: History, name: str = "Path", color: st
 
 
 @may_overflow
-def _curve(run: Run, frames: History, experiment: Experiment, ghost: Diagnosis | None) -> Figure:
+def _curve(run: Run, frames: History, experiment: Experiment, pinned: Diagnosis | None) -> Figure:
     problem, steps, floor = run.problem, frames.steps, run.problem.floor
     curves, last = [], run.steps
     if not run.plan.full_batch and experiment.curve != "excess":
@@ -62,12 +62,14 @@ def _curve(run: Run, frames: History, experiment: Experiment, ghost: Diagnosis |
             Curve("Batch loss", faded(SKY, 0.35), steps, raw - floor, False, 1, sets_range=False),
             Curve("Its average", SKY, steps, smoothed - floor, False, 1.5),
         ]
-    if ghost and ghost.run.problem.design.target == problem.design.target:
-        before = frames_of(ghost.run)
-        pinned = ghost.run.problem.excess(before.weights) + (ghost.run.problem.floor - floor)
-        steady = ghost.verdict is not Verdict.DIVERGED
-        curves.append(Curve("Pinned", GHOST, before.steps, pinned, False, 2, sets_range=steady))
-        last = max(last, ghost.run.steps)
+    if pinned and pinned.run.problem.design.target == problem.design.target:
+        before = frames_of(pinned.run)
+        excess = pinned.run.problem.excess(before.weights) + (pinned.run.problem.floor - floor)
+        steady = pinned.verdict is not Verdict.DIVERGED
+        curves.append(
+            Curve("Pinned", PINNED_COLOR, before.steps, excess, False, 2, sets_range=steady)
+        )
+        last = max(last, pinned.run.steps)
     if len(problem.design.held) and experiment.curve != "excess":
         curves.append(
             Curve("Held out", HELD_OUT, steps, problem.held_mse(frames.weights) - floor, False, 2)
@@ -79,13 +81,13 @@ def _curve(run: Run, frames: History, experiment: Experiment, ghost: Diagnosis |
 
 
 def _plane(
-    diagnosis: Diagnosis, frames: History, experiment: Experiment, ghost: Diagnosis | None
+    diagnosis: Diagnosis, frames: History, experiment: Experiment, pinned: Diagnosis | None
 ) -> Figure:
     run, paths = diagnosis.run, [path_of(diagnosis, frames)]
-    if ghost and ghost.run.problem.design.names == run.problem.design.names:
-        pinned = path_of(ghost, frames_of(ghost.run), "Pinned", GHOST)
-        original = ghost.run.problem.scaler.to_original(pinned.weights)
-        paths.append(replace(pinned, weights=run.problem.scaler.to_working(original), plays=False))
+    if pinned and pinned.run.problem.design.names == run.problem.design.names:
+        path = path_of(pinned, frames_of(pinned.run), "Pinned", PINNED_COLOR)
+        original = pinned.run.problem.scaler.to_original(path.weights)
+        paths.append(replace(path, weights=run.problem.scaler.to_working(original), plays=False))
     plane = Plane(run.problem, paths, experiment.pair)
     chart = plane.figure()
     if diagnosis.verdict in (Verdict.STALLED, Verdict.SLOW):

@@ -5,7 +5,7 @@ import streamlit as st
 from engine.support import count
 
 from ..shell import text
-from ..shell.visit import current
+from ..shell.session import current
 from ..state.settings import Edit
 
 WINDOW_ROWS = 200
@@ -34,7 +34,7 @@ def row_editor() -> None:
         for row, values in entered["edited_rows"].items():
             cells |= {(int(window.index[row]), name): value for name, value in values.items()}
         if None in cells.values():
-            visit.refusal = "A cell needs a number. To leave a row out, tick it and press Delete."
+            visit.refuse("A cell needs a number. To leave a row out, tick it and press Delete.")
             return
         edits = [Edit(line, value, name) for (line, name), value in cells.items()]
         removed = [*experiment.removed, *window.index[entered["deleted_rows"]].tolist()]

@@ -4,7 +4,7 @@ from typing import Any
 
 import streamlit as st
 
-from ..shell.visit import current
+from ..shell.session import current
 from ..state.entrants import DEFAULT_ENTRANTS, PRESETS
 from ..state.settings import ENTRANT, MAX_ENTRANTS, SETTINGS
 from .optimizer import hyperparameter_controls

@@ -8,7 +8,7 @@ from engine.rules import HYPERPARAMETERS, RULES
 from engine.support import Pairs, count, format_exact, format_number
 
 from ..shell import text
-from ..shell.visit import current
+from ..shell.session import current
 from .widgets import bound, boxes, tick
 
 FULL, MINI, SINGLE = "Full batch", "Mini-batch", "SGD"

@@ -13,7 +13,7 @@ from engine.support import format_number, rounded
 
 from ..charts.style import GREEN, RED
 from ..shell import text
-from ..shell.visit import current
+from ..shell.session import current
 from ..state.settings import SETTINGS
 
 KEY = "rate_slider"
@@ -77,7 +77,7 @@ def rate_slider(diagnosis: Diagnosis) -> None:
 
 def replaced_rate_notice() -> None:
     visit = current()
-    if (mine := visit.replaced_rate) is None:
+    if (mine := visit.last_change.replaced_rate) is None:
         return
     shown = SETTINGS["rate"].kind.text
     text.notice(f"The rate is now {shown(visit.experiment.rate)}, to fit. It was {shown(mine)}.")

@@ -8,7 +8,7 @@ import streamlit as st
 from engine import Reading, Table
 from engine.reading import ENCODINGS, SEPARATORS
 
-from ..shell.visit import current
+from ..shell.session import current
 from ..state.settings import SETTINGS
 from ..state.workspace import Upload, Workspace
 from .widgets import bound

@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 
 from ..shell import text
-from ..shell.visit import current
+from ..shell.session import current
 from .optimizer import batch_choice, batch_details, hyperparameter_controls
 from .rate import replaced_rate_notice
 from .source import column_controls, data_controls

@@ -5,7 +5,7 @@ import streamlit as st
 from engine.support import count
 
 from ..shell import text
-from ..shell.visit import current
+from ..shell.session import current
 from ..state.samples import GENERATOR, samples
 from ..state.settings import UPLOAD
 from ..state.workspace import Upload

@@ -7,7 +7,7 @@ import streamlit as st
 
 from engine.support import Choice, Whole
 
-from ..shell.visit import current
+from ..shell.session import current
 from ..state.settings import SETTINGS
 
 

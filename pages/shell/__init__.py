@@ -1,1 +1,1 @@
-"""What surrounds every page: the server, a visitor's state, and safe text."""
+"""What surrounds every page: the server, the session, and safe text."""

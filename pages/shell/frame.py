@@ -12,7 +12,7 @@ from engine import InputError, watching
 
 from ..controls.widgets import switch
 from . import text
-from .visit import current
+from .session import current, write_link
 
 PROGRESS_AFTER_SECONDS = 0.4
 PROGRESS_EVERY_SECONDS = 0.1
@@ -26,12 +26,9 @@ def _file(name: str) -> str:
 def show(page: Any, pages: Mapping[str, Any]) -> None:
     st.set_page_config(f"{page.title} · Descent Lab", _file("logo.svg"), "wide")
     visit = current()
-    if destination := visit.destination:
-        visit.destination = ""
+    if destination := visit.take_destination():
         st.switch_page(pages[destination])
-    if visit.page not in ("", page.title):
-        visit.cursor = None
-    visit.page = page.title
+    visit.enter_page(page.title)
 
     st.logo(_file("logo.svg"), size="large")
     styles = _file("style.css") + _file("presenting.css") * visit.experiment.presenting
@@ -44,7 +41,7 @@ def show(page: Any, pages: Mapping[str, Any]) -> None:
     with st.container(key="messages"):
         if visit.refusal:
             text.refusal(visit.refusal)
-        for note in visit.notes:
+        for note in visit.last_change.notes:
             text.notice(note)
     try:
         with watching(_progress(bar)):
@@ -52,7 +49,7 @@ def show(page: Any, pages: Mapping[str, Any]) -> None:
     except InputError as error:
         text.refusal(str(error))
     bar.empty()
-    visit.write_link(with_place=page.url_path == "lessons")
+    write_link(visit.to_link(with_bookmark=page.url_path == "lessons"))
 
 
 def _progress(bar: Any) -> Callable[[float], None]:

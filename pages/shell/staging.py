@@ -7,7 +7,7 @@ from typing import Any
 from ..stage.component import mount
 from ..stage.scene import Json, Scene
 from ..state.settings import SETTINGS
-from .visit import current
+from .session import current
 
 
 def stage(scene: Scene, key: str, **handlers: Callable[[Any], object]) -> None:
@@ -17,7 +17,7 @@ def stage(scene: Scene, key: str, **handlers: Callable[[Any], object]) -> None:
     def on_event(event: Json) -> None:
         kind, value = event.get("type"), event.get("value")
         if kind == "cursor" and isinstance(value, int | float):
-            visit.cursor = max(value, 0)
+            visit.move_cursor(value)
         elif kind == "set" and event.get("name") in SETTINGS:
             visit.change(**{event["name"]: value})
         elif kind in handlers:

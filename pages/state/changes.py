@@ -9,20 +9,13 @@ from engine.support import count
 
 from .first_guesses import fitting_rate, likely_target, most_related
 from .samples import samples
-from .settings import SADDLE_SETTINGS, SETTINGS, UPLOAD, Experiment, checked
+from .settings import SETTINGS, UPLOAD, Experiment, Group, checked, settings_in
 from .workspace import DESIGN_SETTINGS, READING_SETTINGS, Upload, Workspace
 
 # A rate that suits the data before one of these changes is useless after it.
-RESHAPING = {"target", "features", "intercept", "degree", "scaling", "scale_target"}
-# How a run is shown, not which run it is.
-SCREEN_SETTINGS = (
-    *("curve", "compare_curve", "log_steps", "equal_axes"),
-    *("residuals", "pair", "view", "presenting"),
-)
-KEPT_WITH_NEW_DATA = (
-    *(name for name in SCREEN_SETTINGS if name != "pair"),
-    *("entrants", "race_axis", *SADDLE_SETTINGS),
-)
+RESHAPING = set(settings_in(Group.MODEL, without=("holdout", "split_seed")))
+# `pair` numbers the weights of one model, so it means nothing for the next.
+KEPT_WITH_NEW_DATA = settings_in(Group.SCREEN, Group.RACE, Group.SADDLE, without=("pair",))
 FEWEST_FIRST_STEPS = 10_000
 
 

@@ -22,6 +22,8 @@ from .workspace import Upload, Workspace
 
 LESSON_FORMAT = 1
 MAX_LESSON_BYTES = 2**20
+MAX_SCENE_DIGITS = 6
+LOADED, SAVED = "loaded", "saved"  # the names in links of the visitor's own two lessons
 CLAIMS = {"lab": tuple(map(str, Verdict)), "saddle": OUTCOMES}
 
 
@@ -50,6 +52,11 @@ class Lesson:
     title: str
     scenes: tuple[LessonScene, ...]
 
+    @property
+    def last_slide(self) -> int:
+        """The slide of the last scene's answer; see `Bookmark`."""
+        return 2 * len(self.scenes) - 1
+
     def to_toml(self) -> str:
         scenes = [
             {
@@ -62,6 +69,40 @@ class Lesson:
             for scene in self.scenes
         ]
         return tomli_w.dumps({"format": LESSON_FORMAT, "title": self.title, "scenes": scenes})
+
+
+@dataclass(frozen=True)
+class Bookmark:
+    """A place in the lessons. Each scene makes two slides: its question, then its answer."""
+
+    lesson: str | None = None  # its name in links; None is the first lesson
+    slide: int = 0
+
+    @classmethod
+    def from_link(cls, keys: Mapping[str, str]) -> "Bookmark":
+        """The place that a link names. Anything but a scene's number means the first scene."""
+        number = keys.get("scene", "")[:MAX_SCENE_DIGITS]
+        slide = 2 * (int(number) - 1) if number.isdecimal() else 0
+        if keys.get("reveal") == "1":
+            slide += 1
+        return cls(keys.get("lesson"), max(slide, 0))
+
+    def to_link(self) -> dict[str, str]:
+        """The keys of a link to this place."""
+        if self.lesson is None:
+            return {}
+        reveal = "1" if self.revealed else "0"
+        return {"lesson": self.lesson, "scene": str(self.scene_index + 1), "reveal": reveal}
+
+    @property
+    def scene_index(self) -> int:
+        """Which scene, counted from 0."""
+        return self.slide // 2
+
+    @property
+    def revealed(self) -> bool:
+        """Whether the scene's answer is showing."""
+        return self.slide % 2 == 1
 
 
 def lesson_paths() -> dict[str, Path]:

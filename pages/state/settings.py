@@ -1,6 +1,7 @@
 """The table of settings. It drives validation, widgets, links and lessons."""
 
 from dataclasses import dataclass, field, fields
+from enum import Enum
 from typing import Any, NamedTuple
 
 from engine.descent import PLAN_ARGUMENTS, RATE
@@ -67,7 +68,19 @@ class EditType:
         return f"{line}:{VALUE.text(number)}:{column}"
 
 
+class Group(Enum):
+    """What a setting governs."""
+
+    DATA = "data"  # which table, and how it is read
+    MODEL = "model"  # the problem that is made of the table
+    RUN = "run"  # the descent on that problem
+    SCREEN = "screen"  # how a run is shown, not which run it is
+    RACE = "race"  # the Race page alone
+    SADDLE = "saddle"  # the Saddle page alone
+
+
 class Setting(NamedTuple):
+    group: Group
     default: Any
     key: str  # in links and lesson files; never renamed
     kind: ValueType
@@ -75,14 +88,17 @@ class Setting(NamedTuple):
     help: str
 
 
-def _setting(default: Any, key: str, kind: ValueType, label: str, help: str = "") -> Any:
-    return field(default=default, metadata={"setting": Setting(default, key, kind, label, help)})
+def _setting(
+    group: Group, default: Any, key: str, kind: ValueType, label: str, help: str = ""
+) -> Any:
+    setting = Setting(group, default, key, kind, label, help)
+    return field(default=default, metadata={"setting": setting})
 
 
-def _argument(name: str, key: str, help: str = "") -> Any:
+def _argument(group: Group, name: str, key: str, help: str = "") -> Any:
     """A setting that is passed to the engine, which owns its label, range and default."""
     label, kind, default = ARGUMENTS[name]
-    return _setting(default, key, kind, label, help)
+    return _setting(group, default, key, kind, label, help)
 
 
 # fmt: off
@@ -90,83 +106,107 @@ def _argument(name: str, key: str, help: str = "") -> Any:
 class Experiment:
     """Everything that decides what a page shows. Links leave out defaults, so these are fixed."""
 
-    data: str = _setting("ames", "data", Text(), "Data")
-    encoding: str | None = _setting(None, "encoding", Maybe(Text()), "Encoding")
-    separator: str | None = _setting(None, "separator", Maybe(Text()), "Separator")
+    data: str = _setting(Group.DATA, "ames", "data", Text(), "Data")
+    encoding: str | None = _setting(Group.DATA, None, "encoding", Maybe(Text()), "Encoding")
+    separator: str | None = _setting(Group.DATA, None, "separator", Maybe(Text()), "Separator")
     decimal: str | None = _setting(
-        None, "decimal", Maybe(Choice({".": "Point", ",": "Comma"})), "Decimal mark")
+        Group.DATA, None, "decimal", Maybe(Choice({".": "Point", ",": "Comma"})), "Decimal mark")
     header_row: int | None = _setting(
-        None, "header", Maybe(LINE), "Header row", "The line that holds the names; 0 for none.")
-    sheet: str | None = _setting(None, "sheet", Maybe(Text()), "Sheet")
-    day_first: bool | None = _setting(None, "day_first", Maybe(Flag()), "Dates")
-    edits: tuple[Edit, ...] = _setting((), "edit", Many(EditType(), MAX_EDITS), "Edited cells")
-    removed: tuple[int, ...] = _setting((), "remove", Many(LINE, MAX_EDITS), "Removed rows")
+        Group.DATA, None, "header", Maybe(LINE), "Header row",
+        "The line that holds the names; 0 for none.")
+    sheet: str | None = _setting(Group.DATA, None, "sheet", Maybe(Text()), "Sheet")
+    day_first: bool | None = _setting(Group.DATA, None, "day_first", Maybe(Flag()), "Dates")
+    edits: tuple[Edit, ...] = _setting(
+        Group.DATA, (), "edit", Many(EditType(), MAX_EDITS), "Edited cells")
+    removed: tuple[int, ...] = _setting(
+        Group.DATA, (), "remove", Many(LINE, MAX_EDITS), "Removed rows")
     gen_scale: float = _setting(
-        10.0, "gen_scale", Number(1e-6, 1e6), "Scale", "The standard deviation of x1.")
-    gen_offset: float = _setting(0.0, "gen_offset", Number(-1e6, 1e6), "Offset", "The mean of x1.")
+        Group.DATA, 10.0, "gen_scale", Number(1e-6, 1e6), "Scale", "The standard deviation of x1.")
+    gen_offset: float = _setting(
+        Group.DATA, 0.0, "gen_offset", Number(-1e6, 1e6), "Offset", "The mean of x1.")
     gen_correlation: float = _setting(
-        0.0, "gen_correlation", Number(-1, 1), "Correlation", "Between x1 and x2.")
+        Group.DATA, 0.0, "gen_correlation", Number(-1, 1), "Correlation", "Between x1 and x2.")
     gen_noise: float = _setting(
-        1.0, "gen_noise", Number(0, 1e3), "Noise", "The standard deviation of the noise in y.")
+        Group.DATA, 1.0, "gen_noise", Number(0, 1e3), "Noise",
+        "The standard deviation of the noise in y.")
 
-    target: str = _setting("", "y", Text(), "Target")
-    features: tuple[str, ...] = _setting((), "x", Many(Text(), MAX_WEIGHTS), "Features")
-    intercept: bool = _argument("intercept", "intercept")
-    degree: int = _argument("degree", "degree", "Fit the powers 1 to k of each feature.")
-    scaling: str = _argument("scaling", "scaling")
-    scale_target: bool = _argument("scale_target", "scale_y")
-    holdout: float = _argument("holdout", "holdout", "Split as by train_test_split.")
-    split_seed: int = _argument("split_seed", "split_seed")
+    target: str = _setting(Group.MODEL, "", "y", Text(), "Target")
+    features: tuple[str, ...] = _setting(
+        Group.MODEL, (), "x", Many(Text(), MAX_WEIGHTS), "Features")
+    intercept: bool = _argument(Group.MODEL, "intercept", "intercept")
+    degree: int = _argument(
+        Group.MODEL, "degree", "degree", "Fit the powers 1 to k of each feature.")
+    scaling: str = _argument(Group.MODEL, "scaling", "scaling")
+    scale_target: bool = _argument(Group.MODEL, "scale_target", "scale_y")
+    holdout: float = _argument(Group.MODEL, "holdout", "holdout", "Split as by train_test_split.")
+    split_seed: int = _argument(Group.MODEL, "split_seed", "split_seed")
 
-    optimizer: str = _argument("optimizer", "optimizer")
-    hyper: Pairs = _argument("hyper", "hyper")
-    rate: float | tuple[float, ...] = _argument("rate", "rate")
-    steps: int = _argument("steps", "steps")
+    optimizer: str = _argument(Group.RUN, "optimizer", "optimizer")
+    hyper: Pairs = _argument(Group.RUN, "hyper", "hyper")
+    rate: float | tuple[float, ...] = _argument(Group.RUN, "rate", "rate")
+    steps: int = _argument(Group.RUN, "steps", "steps")
     unit: str = _setting(
-        "steps", "unit", Choice({"steps": "steps", "epochs": "epochs"}), "Counted in")
-    start: str | tuple[float, ...] = _argument("start", "start")
-    batch_size: int | None = _argument("batch_size", "batch")
-    shuffle: bool = _argument("shuffle", "shuffle")
-    seed: int = _argument("seed", "seed", "For shuffling and for a random start.")
+        Group.RUN, "steps", "unit", Choice({"steps": "steps", "epochs": "epochs"}), "Counted in")
+    start: str | tuple[float, ...] = _argument(Group.RUN, "start", "start")
+    batch_size: int | None = _argument(Group.RUN, "batch_size", "batch")
+    shuffle: bool = _argument(Group.RUN, "shuffle", "shuffle")
+    seed: int = _argument(Group.RUN, "seed", "seed", "For shuffling and for a random start.")
     loss: str = _argument(
-        "loss", "loss",
+        Group.RUN, "loss", "loss",
         "The one that your course differentiates. The curve is always the plain MSE.")
-    schedule: str = _argument("schedule", "schedule")
-    power: float = _argument("power", "power")
+    schedule: str = _argument(Group.RUN, "schedule", "schedule")
+    power: float = _argument(Group.RUN, "power", "power")
     tolerance: float | None = _argument(
-        "tolerance", "tolerance",
+        Group.RUN, "tolerance", "tolerance",
         "Stop once the MSE changes by less than this from one epoch to the next.")
     smoothing: float = _argument(
-        "smoothing", "smoothing",
+        Group.RUN, "smoothing", "smoothing",
         "The share of the average batch loss that is carried to the next step.")
 
-    curve: str = _setting("mse", "curve", CURVE, "Curve")
-    compare_curve: str = _setting("excess", "compare_curve", CURVE, "Curve of several runs")
-    log_steps: bool = _setting(True, "log_steps", Flag(), "Log steps")
-    residuals: bool = _setting(False, "residuals", Flag(), "Residuals")
+    curve: str = _setting(Group.SCREEN, "mse", "curve", CURVE, "Curve")
+    compare_curve: str = _setting(
+        Group.SCREEN, "excess", "compare_curve", CURVE, "Curve of several runs")
+    log_steps: bool = _setting(Group.SCREEN, True, "log_steps", Flag(), "Log steps")
+    residuals: bool = _setting(Group.SCREEN, False, "residuals", Flag(), "Residuals")
     pair: tuple[int, ...] | None = _setting(
-        None, "pair", Maybe(NumberList(Whole(0, MAX_WEIGHTS - 1), length=2)),
+        Group.SCREEN, None, "pair", Maybe(NumberList(Whole(0, MAX_WEIGHTS - 1), length=2)),
         "Weights in the plane")
-    view: str = _setting("why", "view", Choice(VIEWS), "View")
-    presenting: bool = _setting(False, "present", Flag(), "Present")
-    equal_axes: bool = _setting(False, "equal_axes", Flag(), "Both axes to the same scale")
-    entrants: tuple[Pairs, ...] = _setting((), "entrant", Many(ENTRANT, MAX_ENTRANTS), "Entrants")
+    view: str = _setting(Group.SCREEN, "why", "view", Choice(VIEWS), "View")
+    presenting: bool = _setting(Group.SCREEN, False, "present", Flag(), "Present")
+    equal_axes: bool = _setting(
+        Group.SCREEN, False, "equal_axes", Flag(), "Both axes to the same scale")
+
+    entrants: tuple[Pairs, ...] = _setting(
+        Group.RACE, (), "entrant", Many(ENTRANT, MAX_ENTRANTS), "Entrants")
     race_axis: str = _setting(
-        "steps", "race_axis", Choice({"steps": "Steps", "passes": "Passes over the data"}),
+        Group.RACE, "steps", "race_axis", Choice({"steps": "Steps",
+        "passes": "Passes over the data"}),
         "Measure work in")
+
     saddle_optimizer: str = _setting(
-        "gd", "saddle_optimizer",
+        Group.SADDLE, "gd", "saddle_optimizer",
         Choice({name: rule.label for name, rule in RULES.items() if rule.takes_batches}),
         "Optimizer")
-    saddle_rate: float = _setting(0.005, "saddle_rate", Number(1e-6, 10), "Learning rate")
-    saddle_steps: int = _setting(3000, "saddle_steps", Whole(1, 1_000_000), "Steps")
+    saddle_rate: float = _setting(
+        Group.SADDLE, 0.005, "saddle_rate", Number(1e-6, 10), "Learning rate")
+    saddle_steps: int = _setting(Group.SADDLE, 3000, "saddle_steps", Whole(1, 1_000_000), "Steps")
     saddle_start: tuple[float, ...] = _setting(
-        (1.5, 0.0), "saddle_start", NumberList(Number(-10, 10), length=2), "Start")
+        Group.SADDLE, (1.5, 0.0), "saddle_start", NumberList(Number(-10, 10), length=2), "Start")
 # fmt: on
 
 
 SETTINGS: dict[str, Setting] = {each.name: each.metadata["setting"] for each in fields(Experiment)}
-SADDLE_SETTINGS = tuple(name for name in SETTINGS if name.startswith("saddle_"))
+
+
+def settings_in(*groups: Group, without: tuple[str, ...] = ()) -> tuple[str, ...]:
+    """The names of these groups' settings, in the table's order."""
+    return tuple(
+        name for name, each in SETTINGS.items() if each.group in groups and name not in without
+    )
+
+
+SCREEN_SETTINGS = settings_in(Group.SCREEN)
+SADDLE_SETTINGS = settings_in(Group.SADDLE)
 
 
 def checked(name: str, value: Any) -> Any:

@@ -10,14 +10,15 @@ from engine.rules import RULES
 from engine.support import Recent
 
 from .samples import generate, samples
-from .settings import UPLOAD, Experiment
+from .settings import UPLOAD, Experiment, Group, settings_in
 
 Value = TypeVar("Value")
 
 QUICK_COST = 20_000_000
 
 READING_SETTINGS = tuple(each.name for each in fields(Reading))
-DESIGN_SETTINGS = ("target", "features", "intercept", "degree", "holdout", "split_seed")
+# Scaling is applied afterwards, so that all scalings share one design matrix.
+DESIGN_SETTINGS = settings_in(Group.MODEL, without=("scaling", "scale_target"))
 
 
 class Shelves(NamedTuple):

@@ -7,7 +7,7 @@ from engine.support import listing
 from engine.wording import check_run
 
 from ..shell import text
-from ..shell.visit import Visit
+from ..state.visit import Visit
 from .summary import settings_summary
 
 LEADS = {"match": "A match.", "slip": "Found it.", "cause": "The cause.", "unknown": "No match."}

@@ -4,17 +4,17 @@ from dataclasses import replace
 
 import streamlit as st
 
-from engine import Diagnosis, InputError
+from engine import Diagnosis
 from engine.export import history_csv, script_zip
 from engine.support import count
 
 from ..charts.fit import plotted_rows
 from ..charts.lab import lab_scene
 from ..shell import text
-from ..shell.visit import Visit
 from ..stage.standalone import standalone_html
-from ..state.lessons import Lesson, LessonScene
+from ..state.lessons import Lesson
 from ..state.settings import UPLOAD
+from ..state.visit import Visit
 from .summary import settings_summary
 
 
@@ -27,10 +27,10 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
 
 
 def _downloads(visit: Visit, diagnosis: Diagnosis) -> None:
-    run, workspace, ghost = diagnosis.run, visit.workspace, visit.ghost
+    run, workspace, pinned = diagnosis.run, visit.workspace, visit.pinned
 
     def page() -> str:
-        scene = lab_scene(diagnosis, workspace.experiment, ghost=ghost)
+        scene = lab_scene(diagnosis, workspace.experiment, pinned=pinned)
         scene = replace(scene, large=workspace.experiment.presenting)
         verdict = diagnosis.verdict.capitalize()
         return standalone_html(scene, verdict, diagnosis.headline, settings_summary(workspace))
@@ -65,13 +65,7 @@ def _lesson(visit: Visit, diagnosis: Diagnosis) -> None:
     state = st.session_state
 
     def save() -> None:
-        try:
-            question, answer = state["scene_question"], state["scene_answer"]
-            shown = replace(visit.experiment, presenting=False, view="why")
-            visit.saved_scenes += (LessonScene.of(shown, question, answer, str(diagnosis.verdict)),)
-            visit.refusal = ""
-        except InputError as error:
-            visit.refusal = str(error)
+        visit.save_scene(state["scene_question"], state["scene_answer"], str(diagnosis.verdict))
 
     st.text_input("Question for the room", "What will this run do?", key="scene_question")
     st.text_input(
@@ -90,11 +84,7 @@ def _lesson(visit: Visit, diagnosis: Diagnosis) -> None:
         content = Lesson(title, visit.saved_scenes).to_toml()
         with st.container(horizontal=True):
             st.download_button(label, content, "lesson.toml", on_click="ignore")
-            st.button("Remove last scene", on_click=lambda: _remove_last(visit))
+            st.button("Remove last scene", on_click=visit.remove_last_scene)
         text.caption(
             "It is on the Lessons page too, until you leave or reload. Download it to keep it."
         )
-
-
-def _remove_last(visit: Visit) -> None:
-    visit.saved_scenes = visit.saved_scenes[:-1]

@@ -8,7 +8,7 @@ from engine.support import format_number, may_overflow
 
 from ..charts.lab import step_at
 from ..shell import text
-from ..shell.visit import Visit
+from ..state.visit import Visit
 
 LINES = 101
 DATA_ROWS = 200

@@ -9,8 +9,8 @@ from ..charts.lab import follower, run_id, step_at
 from ..charts.timeline import frames_of
 from ..shell import text
 from ..shell.staging import stage
-from ..shell.visit import Visit
 from ..stage.scene import Scene
+from ..state.visit import Visit
 
 WEIGHTS_AT_ONCE = 9
 

@@ -8,7 +8,7 @@ from engine.support import VALUE, NumberList, checked_as, format_number, listing
 
 from ..charts.lab import step_at
 from ..shell import text
-from ..shell.visit import Visit
+from ..state.visit import Visit
 
 
 def show(visit: Visit, diagnosis: Diagnosis) -> None:

@@ -7,7 +7,7 @@ from engine.support import count, format_number, listing
 from ..charts.lab import step_at
 from ..shell import text
 from ..shell.text import paragraph, tag
-from ..shell.visit import Visit
+from ..state.visit import Visit
 
 WEIGHTS_IN_FULL = 12
 DIGITS = 6

@@ -8,8 +8,8 @@ from engine import Diagnosis, Verdict
 
 from ..charts.style import VERDICT_COLORS
 from ..shell import text
+from ..shell.session import current
 from ..shell.text import Html
-from ..shell.visit import current
 
 
 def chip(verdict: Verdict) -> Html:
@@ -25,7 +25,7 @@ def headline(diagnosis: Diagnosis) -> None:
 def fix(diagnosis: Diagnosis, words: Any) -> None:
     """The button here, and what it will do in `words`. It may search a while, so draw it last."""
     visit = current()
-    if visit.before_fix:
+    if visit.last_change.before_fix:
         st.button("Undo", on_click=visit.undo_fix, icon=":material/undo:")
     elif remedy := diagnosis.remedy:
         st.button(

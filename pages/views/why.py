@@ -12,7 +12,7 @@ from ..charts.lab import follower
 from ..shell import text
 from ..shell.staging import stage
 from ..shell.text import Html, paragraph
-from ..shell.visit import Visit
+from ..state.visit import Visit
 
 
 def show(visit: Visit, diagnosis: Diagnosis) -> None:

@@ -45,7 +45,7 @@ def all_scenes(workspace):
         engine.diagnose(fair_run(problem.rescaled(name), 50, "mse"))
         for name in ("none", "standard")
     )
-    yield scene_of(workspace, cursor=3, ghost=scaled)
+    yield scene_of(workspace, cursor=3, pinned=scaled)
     yield scene_of(workspace, concealed=True)
     yield sweep_scene(trials, engine.diagnose(trials[0].run), experiment, 1.0)
     yield scaling.side_by_side(raw, scaled, experiment, None)
