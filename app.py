@@ -18,6 +18,7 @@ PAGES = {
 
 
 def main() -> None:
+    """Draw the page that the address names. Streamlit calls this on every rerun."""
     # Imported late, so that the server answers, and the browser loads, while the engine does.
     from pages.shell.frame import show
 

@@ -25,6 +25,7 @@ from .views.columns import column_table, left_out_table
 
 
 def page() -> None:
+    """Draw the reading's controls, the rows beside their fit, and a summary of the columns."""
     visit = current()
     sidebar([])
     workspace = visit.workspace
@@ -70,8 +71,9 @@ def _fit(visit: Visit) -> None:
         st.session_state[FROM_LINE] = line_nearest(diagnosis.run.problem, np.array(place, float))
 
     scene = lab_scene(diagnosis, replace(visit.experiment, view="why"))
-    fit = replace(scene.figures[-1], pointer="click")
-    readout = [row[:3] for row in scene.readout]
+    _curve, _plane, fit = scene.figures
+    fit = replace(fit, pointer="click")
+    readout = [[name, now, optimum] for name, now, optimum, *_ in scene.readout]
     stage(
         replace(scene, figures=[fit], readout=readout, follows=True), "data_stage", click=find_row
     )

@@ -11,7 +11,7 @@ from engine.support import rounded
 from .charts.lab import lab_scene
 from .charts.plane import chosen_pair
 from .controls.rate import is_dragged, rate_slider
-from .controls.sidebar import lectern, sidebar
+from .controls.sidebar import presenter_bar, sidebar
 from .controls.widgets import bound
 from .shell.session import current
 from .shell.staging import stage
@@ -23,6 +23,7 @@ from .views import check, export, log, pictures, predict, step, verdict, why
 # Streamlit's page works through every message it has before it paints. Holding the rest back for
 # this long shows a new picture a third sooner.
 PAINT_SECONDS = 0.07
+CLICK_DIGITS = 5  # of a start that is set by clicking in the plane
 
 SHOW = {
     "why": why.show,
@@ -37,6 +38,7 @@ SHOW = {
 
 
 def page() -> None:
+    """Draw the verdict, the run's three charts, the controls and the chosen view."""
     visit = current()
     # A quick run's picture goes out before the controls do; a slow or refused one, after.
     quick = visit.workspace.is_quick
@@ -53,7 +55,7 @@ def page() -> None:
     if quick and scene.id != visit.shown_scene and not is_dragged():
         time.sleep(PAINT_SECONDS)
     visit.mark_shown(scene.id)
-    with (sidebar() if quick else slider) or lectern():
+    with (sidebar() if quick else slider) or presenter_bar():
         rate_slider(diagnosis)
     if not visit.experiment.presenting:
         _views(visit, diagnosis)
@@ -86,10 +88,9 @@ def _views(visit: Visit, diagnosis: Diagnosis) -> None:
 
 def _start_at(visit: Visit, place: Any) -> None:
     start = visit.workspace.plan.start_weights
-    for j, value in zip(
-        chosen_pair(visit.workspace.problem, visit.experiment.pair), place, strict=False
-    ):
-        start[j] = rounded(value, 5)
+    pair = chosen_pair(visit.workspace.problem, visit.experiment.pair)
+    for j, value in zip(pair, place, strict=False):
+        start[j] = rounded(value, CLICK_DIGITS)
     visit.change(start=start)
 
 

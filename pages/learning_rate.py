@@ -15,6 +15,7 @@ from .shell.staging import stage
 
 
 def page() -> None:
+    """Run the current settings at many rates, and draw how each one ends."""
     visit = current()
     sidebar(["scaling", "optimizer", "steps"])
     workspace = visit.workspace

@@ -23,6 +23,7 @@ from .views.verdict import chip
 
 
 def page() -> None:
+    """Draw the bookmarked scene: its question and, once revealed, its answer and run."""
     visit = current()
     lessons, faults = _library(visit)
     name = visit.bookmark.lesson
@@ -35,10 +36,8 @@ def page() -> None:
         name = next(iter(lessons))
     lesson = lessons[name]
     here = Bookmark(name, min(visit.bookmark.slide, lesson.last_slide))
-    scene, following = (
-        lesson.scenes[here.scene_index],
-        list(lessons)[list(lessons).index(name) + 1 :],
-    )
+    scene, names = lesson.scenes[here.scene_index], list(lessons)
+    following = names[names.index(name) + 1 :]
 
     def turn(by: int) -> None:
         slide = max(min(visit.bookmark.slide, lesson.last_slide) + int(by), 0)
@@ -117,7 +116,7 @@ def _answer(scene: LessonScene, workspace: Workspace, revealed: bool) -> None:
         if scene.verdict not in ("", verdict):
             parts.append(f" (This scene was written for a run that is {scene.verdict}.)")
         if "{verdict}" not in scene.answer:
-            parts[:0] = [chip(verdict), " "]
+            parts = [chip(verdict), " ", *parts]
     text.write(*parts, style="dl-answer")
 
 

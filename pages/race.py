@@ -21,6 +21,7 @@ from .views.verdict import chip
 
 
 def page() -> None:
+    """Run the entrants, then draw their paths and their standings."""
     visit = current()
     sidebar(["scaling", "steps"])
     experiment = visit.experiment

@@ -16,10 +16,11 @@ from .shell.staging import stage
 from .state.settings import Experiment
 from .state.workspace import saddle_runs_of
 
-SNAP = 0.08
+SNAP_DISTANCE = 0.08  # a click this near the line w1 = 0 lands on it
 
 
 def page() -> None:
+    """Draw the saddle model's two runs, and say how each ends."""
     visit = current()
     if not visit.experiment.presenting:
         with st.sidebar:
@@ -75,4 +76,4 @@ def _ending(run: SaddleRun) -> str:
 
 def snapped(w0: float, w1: float) -> tuple[float, float]:
     """The tie is exact only on the line w1 = 0, which no click could hit."""
-    return round(w0, 2), 0.0 if abs(w1) < SNAP else round(w1, 2)
+    return round(w0, 2), 0.0 if abs(w1) < SNAP_DISTANCE else round(w1, 2)

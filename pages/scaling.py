@@ -16,6 +16,7 @@ from .shell.staging import stage
 
 
 def page() -> None:
+    """Draw the raw run beside the scaled one, a table of all scalings, and the morph."""
     visit = current()
     sidebar(["steps"])
     workspace, experiment = visit.workspace, visit.experiment

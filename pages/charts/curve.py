@@ -18,6 +18,8 @@ EXPLODED = 1e4  # times the starting MSE; past this, a linear axis would show on
 
 @dataclass(frozen=True)
 class Curve:
+    """One line of the MSE chart."""
+
     name: str
     color: str
     steps: Array
@@ -42,18 +44,21 @@ class ErrorAxis:
         self.cut = self.log and np.nanmin(np.concatenate(excesses)) + self.floor < DEPTH * start
         if self.cut:
             self.lowest = DEPTH * start
-            self.span = padded(np.maximum(values, self.lowest), log=True, share=0.04)
+            self.span = padded(np.maximum(values, self.lowest), log=True, margin=0.04)
         self.title = "MSE above the optimum" if self.above else "MSE"
 
     def place(self, excess: Floats) -> Floats:
+        """Where on this axis to draw these errors above the floor."""
         values = np.minimum(excess, LARGEST) + self.floor
         return np.maximum(values, self.lowest) if self.log else near(values, self.span)
 
     @property
     def settings(self) -> Json:
-        return axis(self.title + " (log)" * self.log, self.span, self.log)
+        """The axis, for Plotly's layout."""
+        return axis(f"{self.title} (log)" if self.log else self.title, self.span, self.log)
 
     def floor_line(self, x: StepAxis) -> tuple[list[Json], list[Key]]:
+        """The dashed line of the least possible MSE, and its key, if this axis can show it."""
         if self.above or (self.log and not self.floor):
             return [], []
         key = Key(f"Least squares: {format_number(self.floor)}", OPTIMUM, "dash")
@@ -61,6 +66,7 @@ class ErrorAxis:
 
 
 def curve_options(experiment: Experiment, setting: str = "curve") -> list[Option]:
+    """The controls under an MSE chart; `setting` is the one that holds its kind of curve."""
     return [
         Option(setting, "Curve", getattr(experiment, setting), CURVE.labels),
         Option("log_steps", "Log steps", experiment.log_steps),
@@ -70,6 +76,7 @@ def curve_options(experiment: Experiment, setting: str = "curve") -> list[Option
 def curve_figure(
     curves: Sequence[Curve], floor: float, x: StepAxis, mode: str, units: str = ""
 ) -> Figure:
+    """The MSE against steps. `mode` is one of the `curve` setting's choices."""
     ranged = [curve for curve in curves if curve.sets_range] or curves
     y = ErrorAxis(mode, floor, [curve.excess for curve in ranged])
     data, legend = y.floor_line(x)
@@ -82,16 +89,16 @@ def curve_figure(
             curve.color,
             curve.width,
             curve.upto,
-            tip=tip * curve.plays,
+            tip=tip if curve.plays else "",
             numbers=curve.steps if curve.plays else None,
         )
         for curve in curves
     ]
     first = next(curve for curve in curves if curve.plays)
-    ends = [format_number(floor + excess) for excess in first.excess[[0, -1]]]
+    start, end = (format_number(floor + excess) for excess in first.excess[[0, -1]])
     return Figure(
         y.title,
-        f"MSE against {x.title.lower()}. {first.name} goes from {ends[0]} to {ends[1]}; "
+        f"MSE against {x.title.lower()}. {first.name} goes from {start} to {end}; "
         f"the least possible is {format_number(floor)}.",
         data,
         layout(x.settings, y.settings, units),

@@ -9,7 +9,7 @@ from engine.support import format_number, may_overflow
 from ..stage.scene import Figure, Key, Mark
 from ..state.settings import Experiment
 from .curve import Curve, curve_figure
-from .geometry import view_of
+from .geometry import Track, view_of
 from .lab import path_of
 from .plane import Plane, units_of
 from .style import GREEN, HELD_OUT, NEUTRAL, OPTIMUM, RUN, axis, faded, layout, line, near, plain
@@ -20,9 +20,10 @@ SURFACE_GRID = 45
 
 @may_overflow
 def weight_figure(diagnosis: Diagnosis, frames: History, j: int, log_steps: bool) -> Figure:
+    """Weight `j` against steps, in the data's units, with its optimum."""
     run, design = diagnosis.run, diagnosis.run.problem.design
     values, optimum = run.problem.scaler.to_original(frames.weights)[:, j], run.optimum[j]
-    track = (values[:, None], diagnosis.verdict is Verdict.DIVERGED)
+    track = Track(values[:, None], diagnosis.verdict is Verdict.DIVERGED)
     span = view_of(np.ones((1, 1)), np.array([optimum]), [track]).span(0)
     steps = StepAxis(run.steps, log_steps)
     x, y = steps.place(frames.steps), near(values, span)
@@ -39,6 +40,7 @@ def weight_figure(diagnosis: Diagnosis, frames: History, j: int, log_steps: bool
 
 
 def directions_figure(diagnosis: Diagnosis, frames: History, log_steps: bool) -> Figure:
+    """The error along the steepest and the flattest direction of the loss, against steps."""
     run, errors = diagnosis.run, diagnosis.error_by_direction(frames.weights)
     curves = [Curve("Steepest direction", HELD_OUT, frames.steps, errors[:, 0])]
     if errors.shape[1] > 2:
@@ -53,6 +55,7 @@ def directions_figure(diagnosis: Diagnosis, frames: History, log_steps: bool) ->
 def surface_figure(
     diagnosis: Diagnosis, frames: History, experiment: Experiment, now: int
 ) -> Figure:
+    """The MSE over two weights in 3D, with the path on it and a dot at step `now`."""
     problem = diagnosis.run.problem
     plane = Plane(problem, [path_of(diagnosis, frames)], experiment.pair)
 
@@ -64,7 +67,7 @@ def surface_figure(
     x, y = (np.linspace(*plane.view.span(i), SURFACE_GRID) for i in (0, 1))
     path = plane.project(frames.weights)
     path = np.where(
-        (abs(plane.view.shares(path) - 0.5) <= 0.5).all(axis=1, keepdims=True), path, np.nan
+        (abs(plane.view.fractions(path) - 0.5) <= 0.5).all(axis=1, keepdims=True), path, np.nan
     )
 
     def on_surface(points: np.ndarray, **style: object) -> dict[str, object]:
@@ -84,6 +87,9 @@ def surface_figure(
         }
         for name, title in zip("xyz", titles, strict=True)
     }
+    note = "Drag to turn."
+    if problem.size > 2:
+        note += " The other weights are held at their optimum."
     camera = {"eye": {"x": 1.7, "y": -0.9, "z": 0.7}, "center": {"z": -0.15}}
     return Figure(
         "The path on the loss surface",
@@ -105,5 +111,5 @@ def surface_figure(
             "uirevision": units_of(problem),
         },
         legend=[Key("Path", RUN), Key("Start", NEUTRAL, "dot"), Key("Optimum", OPTIMUM, "dot")],
-        note="Drag to turn." + " The other weights are held at their optimum." * (problem.size > 2),
+        note=note,
     )

@@ -9,6 +9,7 @@ from engine.support import Floats, may_overflow
 
 from ..stage.scene import Array, Figure, Key, Mark
 from .style import (
+    CANVAS_REACH,
     HELD_OUT,
     NEUTRAL,
     OPTIMUM,
@@ -28,6 +29,7 @@ STILL_POINTS = 3000
 MOVING_POINTS = 350
 RESIDUALS = 40
 CURVE_POINTS = 80
+FEW_POINTS = 60  # up to this many are drawn larger
 
 
 def spaced(count: int, most: int) -> Array:
@@ -38,19 +40,20 @@ def spaced(count: int, most: int) -> Array:
 
 
 def plotted_rows(problem: Problem) -> Array:
+    """The positions of the training rows that the fit's chart shows."""
     return spaced(
         problem.rows, STILL_POINTS if len(problem.design.features) == 1 else MOVING_POINTS
     )
 
 
 def fit_figure(problem: Problem, weights: Floats, residuals: bool) -> Figure:
-    """`weights` has a row for each frame."""
+    """The data with the fit in each frame. `weights` has a row for each frame."""
     draw = _line_through_points if len(problem.design.features) == 1 else _predicted_against_actual
     return draw(problem, weights, residuals)
 
 
 def _dots(x: Floats, y: Floats, color: str) -> Mark:
-    few = len(x) <= 60
+    few = len(x) <= FEW_POINTS
     return Mark("dots", x, y, faded(color, 0.9 if few else 0.45), 4 if few else 2)
 
 
@@ -68,7 +71,9 @@ def _lines(y: Floats, span: tuple[float, float]) -> Floats:
     if y.shape[1] > 2:
         return _drawable(y, span)
     # Clipping the two ends of an exploded line would move it, so tilt it back about its zero.
-    return y / np.maximum(abs(y).max(axis=1, keepdims=True) / (1000 * max(map(abs, span))), 1)
+    return y / np.maximum(
+        abs(y).max(axis=1, keepdims=True) / (CANVAS_REACH * max(map(abs, span))), 1
+    )
 
 
 @may_overflow
@@ -77,7 +82,7 @@ def _line_through_points(problem: Problem, weights: Floats, residuals: bool) -> 
     feature, column = design.features[0], int(design.intercept)
     rows, held = design.train[shown], design.held[spaced(len(design.held), STILL_POINTS // 3)]
     everything = np.concatenate([rows, held])
-    x_span, y_span = padded(everything[:, column]), padded(everything[:, -1], share=0.12)
+    x_span, y_span = padded(everything[:, column]), padded(everything[:, -1], margin=0.12)
     x = np.linspace(*x_span, 2 if design.degree == 1 else CURVE_POINTS)
     grid = design.expand([x], x)
 
@@ -94,7 +99,8 @@ def _line_through_points(problem: Problem, weights: Floats, residuals: bool) -> 
     if residuals:
         some = rows[spaced(len(rows), RESIDUALS)]
         marks.insert(0, _residuals(problem, some, some[:, column], weights, y_span))
-        note += f" Residuals of {len(some)} rows." * (len(some) < len(rows))
+        if len(some) < len(rows):
+            note += f" Residuals of {len(some)} rows."
     return Figure(
         "Data and fit",
         f"{design.target} against {feature}, with the current and the least-squares line.",
@@ -111,17 +117,18 @@ def _predicted_against_actual(problem: Problem, weights: Floats, residuals: bool
     design = problem.design
     rows = design.train[plotted_rows(problem)]
     actual, best = rows[:, -1], problem.predict(rows, problem.working_optimum)
-    span = padded(np.concatenate([actual, best]), share=0.12)
+    span = padded(np.concatenate([actual, best]), margin=0.12)
     predicted = problem.predict(rows, weights)
-    reach = 1.5 * (span[1] - span[0])  # the start is shown too, unless that would squash the data
-    starts = predicted[0][(predicted[0] > span[0] - reach) & (predicted[0] < span[1] + reach)]
-    y_span = padded(np.concatenate([span, starts]), share=0.04)
+    low, high = span
+    reach = 1.5 * (high - low)  # the start is shown too, unless that would squash the data
+    starts = predicted[0][(predicted[0] > low - reach) & (predicted[0] < high + reach)]
+    y_span = padded(np.concatenate([span, starts]), margin=0.04)
     now = _drawable(predicted, y_span)
-    marks = [Mark("dots", actual, now, faded(RUN, 0.8), 3 if len(rows) <= 60 else 2)]
+    marks = [Mark("dots", actual, now, faded(RUN, 0.8), 3 if len(rows) <= FEW_POINTS else 2)]
     if residuals:
         some = rows[spaced(len(rows), RESIDUALS)]
         marks.insert(0, _residuals(problem, some, some[:, -1], weights, y_span))
-    rings = markers(actual, best, OPTIMUM, 10 if len(rows) <= 60 else 6, "circle-open")
+    rings = markers(actual, best, OPTIMUM, 10 if len(rows) <= FEW_POINTS else 6, "circle-open")
     return Figure(
         "Predicted against actual",
         f"Predicted against actual {design.target}, now and at the optimum.",

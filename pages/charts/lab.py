@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,14 +15,17 @@ from ..state.settings import Experiment
 from .curve import Curve, curve_figure, curve_options
 from .fit import fit_figure
 from .inset import crawl_marks
-from .plane import Path, Plane, units_of
+from .plane import Plane, WeightPath, units_of
 from .style import HELD_OUT, NEUTRAL, RUN, SKY, faded
 from .timeline import StepAxis, frames_of, step_timeline
 
 PINNED_COLOR = faded(NEUTRAL, 0.8)
+LARGEST_GAP = 1e7  # percent; past this the run has exploded, and the gap is left blank
+SMALLEST_GAP = 1e-4  # percent; under this it is shown as 0
 
 
 def run_id(run: Run) -> str:
+    """A name that changes whenever the run does."""
     return f"{units_of(run.problem)}:{hash(run.plan)}"
 
 
@@ -37,7 +41,7 @@ def lab_scene(
     frames = run.history.take(slice(1)) if concealed else frames_of(run, cursor)
     fit = fit_figure(run.problem, frames.weights, experiment.residuals)
     return Scene(
-        run_id(run) + "?" * concealed,
+        f"{run_id(run)}?" if concealed else run_id(run),
         [
             _curve(run, frames, experiment, pinned),
             _plane(diagnosis, frames, experiment, pinned),
@@ -48,8 +52,13 @@ def lab_scene(
     )
 
 
-def path_of(diagnosis: Diagnosis, frames: History, name: str = "Path", color: str = RUN) -> Path:
-    return Path(name, color, frames.steps, frames.weights, diagnosis.verdict is Verdict.DIVERGED)
+def path_of(
+    diagnosis: Diagnosis, frames: History, name: str = "Path", color: str = RUN
+) -> WeightPath:
+    """The run's weights in these frames, for the plane."""
+    return WeightPath(
+        name, color, frames.steps, frames.weights, diagnosis.verdict is Verdict.DIVERGED
+    )
 
 
 @may_overflow
@@ -59,20 +68,43 @@ def _curve(run: Run, frames: History, experiment: Experiment, pinned: Diagnosis 
     if not run.plan.full_batch and experiment.curve != "excess":
         raw, smoothed = run.batch_losses(frames)
         curves += [
-            Curve("Batch loss", faded(SKY, 0.35), steps, raw - floor, False, 1, sets_range=False),
-            Curve("Its average", SKY, steps, smoothed - floor, False, 1.5),
+            Curve(
+                "Batch loss",
+                faded(SKY, 0.35),
+                steps,
+                raw - floor,
+                plays=False,
+                width=1,
+                sets_range=False,
+            ),
+            Curve("Its average", SKY, steps, smoothed - floor, plays=False, width=1.5),
         ]
     if pinned and pinned.run.problem.design.target == problem.design.target:
         before = frames_of(pinned.run)
         excess = pinned.run.problem.excess(before.weights) + (pinned.run.problem.floor - floor)
         steady = pinned.verdict is not Verdict.DIVERGED
         curves.append(
-            Curve("Pinned", PINNED_COLOR, before.steps, excess, False, 2, sets_range=steady)
+            Curve(
+                "Pinned",
+                PINNED_COLOR,
+                before.steps,
+                excess,
+                plays=False,
+                width=2,
+                sets_range=steady,
+            )
         )
         last = max(last, pinned.run.steps)
     if len(problem.design.held) and experiment.curve != "excess":
         curves.append(
-            Curve("Held out", HELD_OUT, steps, problem.held_mse(frames.weights) - floor, False, 2)
+            Curve(
+                "Held out",
+                HELD_OUT,
+                steps,
+                problem.held_mse(frames.weights) - floor,
+                plays=False,
+                width=2,
+            )
         )
     curves.append(Curve("Training", RUN, steps, problem.excess(frames.weights)))
     x = StepAxis(last, experiment.log_steps)
@@ -102,6 +134,22 @@ def _plane(
     )
 
 
+class ReadoutRow(NamedTuple):
+    """The cells that begin each row of `readout`."""
+
+    name: str | Series
+    now: str | Series
+    optimum: str | Series
+    gap: str | Series
+
+
+def short_readout(run: Run, working: Floats) -> list[ReadoutRow]:
+    """`readout` in the data's units only."""
+    return [
+        ReadoutRow(name, now, optimum, gap) for name, now, optimum, gap, *_ in readout(run, working)
+    ]
+
+
 @may_overflow
 def readout(run: Run, working: Floats) -> list[list[str | Series]]:
     """Each weight beside its optimum, then the MSE beside its floor, for each frame."""
@@ -113,22 +161,23 @@ def readout(run: Run, working: Floats) -> list[list[str | Series]]:
 
     def gap(difference: Floats, reference: float) -> Series:
         percent = 100 * difference / abs(reference) if reference else difference * np.nan
-        percent = np.where(abs(percent) < 1e7, percent, np.nan)  # no use once it has exploded
-        return Series(np.where(abs(percent) < 1e-4, 0, percent).astype(np.float32), 3, "%")
+        percent = np.where(abs(percent) < LARGEST_GAP, percent, np.nan)
+        return Series(np.where(abs(percent) < SMALLEST_GAP, 0, percent).astype(np.float32), 3, "%")
 
-    rows: list[list[str | Series]] = [
-        ["", "Now", "Least squares", "Gap", *["Now, scaled", "Least squares, scaled"] * scaled]
-    ]
+    rows: list[list[str | Series]] = [["", "Now", "Least squares", "Gap"]]
+    if scaled:
+        rows[0] += ["Now, scaled", "Least squares, scaled"]
     original = problem.denoised(problem.scaler.to_original(working))
     optimum = problem.denoised(run.optimum)
     for j, (symbol, name) in enumerate(zip(design.symbols, design.names, strict=True)):
         now, best = original[:, j], optimum[j]
         rows.append([f"{symbol} ({name})", Series(now), fixed(best), gap(now - best, best)])
-        rows[-1] += [Series(working[:, j]), fixed(run.working_optimum[j])] * scaled
+        if scaled:
+            rows[-1] += [Series(working[:, j]), fixed(run.working_optimum[j])]
     excess, floor = problem.excess(working), problem.floor
-    rows.append(
-        ["MSE", Series(floor + excess), fixed(floor), gap(excess, floor), *[""] * 2 * scaled]
-    )
+    rows.append(["MSE", Series(floor + excess), fixed(floor), gap(excess, floor)])
+    if scaled:
+        rows[-1] += ["", ""]
     return rows
 
 
@@ -142,4 +191,5 @@ def follower(
 
 
 def step_at(run: Run, cursor: float | None) -> int:
+    """The step that the timeline's cursor is on. Without a cursor, the last."""
     return run.steps if cursor is None else min(int(cursor), run.steps)

@@ -10,25 +10,29 @@ from engine.descent import History
 from engine.support import Floats, format_numbers, may_overflow
 
 from ..stage.scene import Array, Figure, Json, Key, Mark, Option
-from .geometry import ellipses, exit_from, holding, view_of
+from .geometry import FOLLOWED_VIEWS, Track, ellipses, exit_from, holding, view_of
 from .style import GREEN, NEUTRAL, OPTIMUM, RED, SKY, axis, faded, layout, markers, narrowed
 
 CONTOUR = faded(NEUTRAL, 0.45)
 TINT = faded(SKY, 0.022)
 TIP = "Step {n}: {x}, {y}"
 ROUNDISH = 3  # columns this close in size are drawn to one scale, so that a bowl looks round
+MIN_ASPECT = 0.75  # drawn to one scale, the short side is at least this fraction of the long one
+PARABOLA_POINTS = 121
 
 
 @dataclass(frozen=True)
-class Path:
+class WeightPath:
+    """One run's weights, step by step, and how to draw them."""
+
     name: str
     color: str
     steps: Array
     weights: Floats  # in the working units of the plane's problem
     diverges: bool = False
-    plays: bool = True
-    upto: Array | None = None
-    leashed: bool = False  # it may leave the view, and not push it far out
+    plays: bool = True  # otherwise it is drawn whole
+    upto: Array | None = None  # its last point in each frame, if not the frame's number
+    may_leave_view: bool = False  # rather than push the view far out
 
 
 class Plane:
@@ -37,7 +41,7 @@ class Plane:
     def __init__(
         self,
         problem: Problem,
-        paths: Sequence[Path],
+        paths: Sequence[WeightPath],
         pair: Sequence[int] | None,
         equal: bool = False,
     ) -> None:
@@ -49,33 +53,42 @@ class Plane:
         )
         self.columns = problem.root[:, self.pair]
         self.center = self.project(self.optimum)
-        tracks = [(path.weights[:, self.pair], path.diverges or path.leashed) for path in paths]
+        tracks = [
+            Track(path.weights[:, self.pair], path.diverges or path.may_leave_view)
+            for path in paths
+        ]
         self.view = view_of(self.columns, self.optimum[self.pair], tracks)
         lengths = np.linalg.norm(self.columns, axis=0)
         self.equal = problem.size > 1 and (equal or lengths.max() < ROUNDISH * lengths.min())
         if problem.size == 1:
             half = abs(np.array(self.view.span(0)) - self.center[0]).max()
-            self._parabola = self.project(self.optimum + np.linspace(-half, half, 121)[:, None])
+            self._parabola = self.project(
+                self.optimum + np.linspace(-half, half, PARABOLA_POINTS)[:, None]
+            )
             self.view = holding(self._parabola, 0.06)
         elif self.equal:
-            self.view = self.view.widened(0.75)
+            self.view = self.view.widened(MIN_ASPECT)
 
     def project(self, weights: Floats) -> Floats:
+        """Weights (… × size) as points (… × 2) of this plane."""
         if self.problem.size > 1:
             return weights[..., self.pair]
         return np.stack([weights[..., 0], self.problem.mse(weights)], axis=-1)
 
     def points(self, weights: Floats, diverges: bool = False) -> Floats:
         """x and y, ready to draw. A diverging path is not followed once it has left the view."""
-        return np.moveaxis(self.view.drawable(self.project(weights), 0 if diverges else 100), -1, 0)
+        views_away = 0 if diverges else FOLLOWED_VIEWS
+        return np.moveaxis(self.view.drawable(self.project(weights), views_away), -1, 0)
 
     def titles(self) -> list[str]:
+        """The titles of the horizontal and the vertical axis."""
         design = self.problem.design
         scaled = "" if self.problem.scaler.changes_nothing else ", scaled"
         names = [f"{design.symbols[j]} ({design.names[j]}{scaled})" for j in self.pair]
         return names if len(names) == 2 else [*names, "MSE"]
 
     def figure(self) -> Figure:
+        """The contours, the paths, the start and the optimum."""
         design, (start, end) = self.problem.design, self.project(self.paths[0].weights[[0, -1]])
         marks, arrows = self._contours(), []
         for path in self.paths:
@@ -102,7 +115,7 @@ class Plane:
             layout(x_axis, y_axis, units_of(self.problem), annotations=arrows),
             marks,
             LANDMARK_KEYS,
-            "Contours: the other weights held at their optimum." * (self.problem.size > 2),
+            "Contours: the other weights held at their optimum." if self.problem.size > 2 else "",
         )
 
     def _contours(self) -> list[Mark]:
@@ -116,6 +129,7 @@ class Plane:
         return [Mark("line", x, y, CONTOUR, 0.8, fill=TINT) for x, y in zip(xs, ys, strict=True)]
 
     def pair_options(self) -> list[Option]:
+        """The two lists that choose the plane's weights, if there are more than two."""
         design = self.problem.design
         names = [f"{s} ({name})" for s, name in zip(design.symbols, design.names, strict=True)]
         if len(names) <= 2:
@@ -143,10 +157,12 @@ class Plane:
         return replace(chart, marks=marks, legend=[*chart.legend, *arrow_keys])
 
 
-LANDMARK_KEYS = (Key("Start", NEUTRAL, "ring"), Key("Optimum", OPTIMUM, "star"))
+OPTIMUM_KEY = Key("Optimum", OPTIMUM, "star")
+LANDMARK_KEYS = (Key("Start", NEUTRAL, "ring"), OPTIMUM_KEY)
 
 
 def landmarks(start: Floats, optima: Floats) -> list[Json]:
+    """A ring at the start, and a star at each optimum."""
     ring = markers(start[:1], start[1:], NEUTRAL, 13, "circle-open")
     ring["marker"]["line"] = {"width": 2}
     return [ring, markers(optima[:, 0], optima[:, 1], OPTIMUM, 19, "star")]

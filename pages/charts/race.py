@@ -12,13 +12,13 @@ from ..state.entrants import Standing
 from ..state.settings import Experiment
 from .curve import Curve, curve_figure, curve_options
 from .lab import run_id
-from .plane import Path, Plane
+from .plane import Plane, WeightPath
 from .style import SERIES
 from .timeline import FRAMES, StepAxis, last_reached, paced, step_timeline
 
 
 def race_scene(results: Sequence[Standing], experiment: Experiment, cursor: float | None) -> Scene:
-    """At least one entrant must have run."""
+    """The entrants' paths and MSE curves. At least one entrant must have run."""
     ran = [(r.name, r.trial, color) for r, color in zip(results, SERIES, strict=False) if r.trial]
     runs = [trial.run for _, trial, _ in ran]
     passes = experiment.race_axis == "passes"
@@ -36,9 +36,15 @@ def race_scene(results: Sequence[Standing], experiment: Experiment, cursor: floa
         history, diverges = run.history, trial.verdict is Verdict.DIVERGED
         upto = last_reached(history.steps * unit, frames * (1 + 1e-12))
         weights = history.weights if shared else run.problem.scaler.to_original(history.weights)
-        paths.append(Path(name, color, history.steps, weights, diverges, upto=upto, leashed=True))
+        paths.append(
+            WeightPath(
+                name, color, history.steps, weights, diverges, upto=upto, may_leave_view=True
+            )
+        )
         work = history.steps * unit
-        curves.append(Curve(name, color, work, run.excess, True, 2, upto, sets_range=not diverges))
+        curves.append(
+            Curve(name, color, work, run.excess, width=2, upto=upto, sets_range=not diverges)
+        )
 
     plane = Plane(problem, paths, experiment.pair)
     x = StepAxis(last, experiment.log_steps, "Passes" if passes else "Step", finest)

@@ -12,12 +12,12 @@ from ..stage.scene import Figure, Json, Key, Mark, Scene, Series
 from ..state.settings import SADDLE_SETTINGS, Experiment
 from ..state.workspace import saddle_runs_of
 from .curve import Curve, curve_figure, curve_options
-from .geometry import View, holding
+from .geometry import Viewport, holding
 from .plane import CONTOUR, LANDMARK_KEYS, landmarks
 from .style import GREEN, NEUTRAL, RED, RUN, axis, layout, markers, near
 from .timeline import StepAxis, last_reached, step_timeline
 
-VIEW = View(np.array([-1.8, -1.5]), np.array([1.8, 1.5]))
+VIEW = Viewport(np.array([-1.8, -1.5]), np.array([1.8, 1.5]))
 FIT_SPAN = (-0.5, 5.0)
 
 
@@ -36,6 +36,7 @@ def _contours() -> Json:
 
 @may_overflow
 def saddle_scene(experiment: Experiment, cursor: float | None, concealed: bool = False) -> Scene:
+    """Both runs' curves, paths and fits. A `concealed` scene shows only the start."""
     runs = saddle_runs_of(experiment)
     histories = [run.history.take(slice(1 if concealed else None)) for run in runs]
     steps = max(histories, key=lambda history: history.steps[-1]).steps
@@ -60,12 +61,13 @@ def saddle_scene(experiment: Experiment, cursor: float | None, concealed: bool =
     curve = curve_figure(
         curves, 0.0, StepAxis(experiment.saddle_steps, experiment.log_steps), experiment.curve
     )
+    full_batch, single_rows = histories
     keys = [Key(curve.name, curve.color) for curve in curves]
     plane = Figure(
         "Path of w0 and w1",
         f"From {format_numbers(start)}, the full batch ends at "
-        f"{format_numbers(histories[0].weights[-1])} "
-        f"and single rows at {format_numbers(histories[1].weights[-1])}.",
+        f"{format_numbers(full_batch.weights[-1])} "
+        f"and single rows at {format_numbers(single_rows.weights[-1])}.",
         [
             _contours(),
             *landmarks(start, SADDLE_MODEL.minima),

@@ -11,19 +11,22 @@ from engine.support import Floats, count, format_number, may_overflow
 from ..stage.scene import Figure, Json, Key, Mark, Scene, Timeline
 from ..state.settings import Experiment
 from .curve import ErrorAxis, curve_options
-from .lab import readout
-from .plane import Path, Plane, units_of
+from .lab import short_readout
+from .plane import Plane, WeightPath, units_of
 from .style import GREEN, RED, RUN, VERDICT_COLORS, axis, faded, layout, line, markers, padded
 from .timeline import StepAxis
 
 SECONDS = 10
 NEVER = 5.0  # times the steps: where a run that did not converge is plotted
+LOWEST_ERROR, HIGHEST_ERROR = 1e-16, 100  # times the first error: the range that is plotted
+CLOSE_TO_LIMIT = 0.99  # a best rate above this fraction of the limit needs more digits
 
 
 @may_overflow
 def sweep_scene(
     trials: Sequence[Trial], theory: Diagnosis, experiment: Experiment, cursor: float
 ) -> Scene:
+    """Final error and steps against the rate, and the path and curve at the cursor's rate."""
     problem = theory.run.problem
     rates = np.array([trial.rate for trial in trials])
     steps = _evened([trial.run.history.steps.astype(float) for trial in trials])
@@ -32,7 +35,7 @@ def sweep_scene(
     steady = np.array([trial.verdict is not Verdict.DIVERGED for trial in trials])
 
     start = excess[0, 0] or problem.spread**2
-    final = np.clip(excess[:, -1], 1e-16 * start, 100 * start)
+    final = np.clip(excess[:, -1], LOWEST_ERROR * start, HIGHEST_ERROR * start)
     needed = np.array([trial.converged_at for trial in trials], float)
     never = NEVER * theory.run.plan.steps
     error_chart = _against_rate(trials, theory, "Final MSE above the optimum", final)
@@ -55,7 +58,9 @@ def sweep_scene(
     )
 
     # Every path has a say in the view, but none can push it far out.
-    paths = [Path("", RUN, steps[i], weights[i], leashed=True) for i in range(len(trials))]
+    paths = [
+        WeightPath("", RUN, steps[i], weights[i], may_leave_view=True) for i in range(len(trials))
+    ]
     plane = Plane(problem, paths, experiment.pair)
     plane.paths = [replace(paths[0], weights=weights[0, :1], plays=False)]
     contours = plane.figure()
@@ -72,14 +77,13 @@ def sweep_scene(
         + ("" if trial.converged_at is None else f" in {count(trial.converged_at, 'step')}")
         for trial in trials
     ]
-    rows = readout(theory.run, weights[:, -1])
-    rows[0][1] = "At the end"
+    headings, *rows = short_readout(theory.run, weights[:, -1])
     times = np.linspace(0, SECONDS, len(rates))
     return Scene(
         f"sweep{units_of(problem)}{hash(trials[0].run.plan)}",
         [error_chart, steps_chart, path_chart, curve],
         Timeline("Rate", rates, times, labels, cursor, tween=False, action="Use in the Lab"),
-        [row[:4] for row in rows],
+        [list(row) for row in (headings._replace(now="At the end"), *rows)],
     )
 
 
@@ -134,5 +138,7 @@ def _against_rate(
 
 def _close(theory: Diagnosis) -> bool:
     return bool(
-        theory.best_rate and theory.rate_limit and theory.best_rate > 0.99 * theory.rate_limit
+        theory.best_rate
+        and theory.rate_limit
+        and theory.best_rate > CLOSE_TO_LIMIT * theory.rate_limit
     )

@@ -10,10 +10,13 @@ from .style import axis
 
 FRAMES = 480
 NEIGHBOURS = 20  # on each side of the cursor, so that stepping rarely waits for the server
-LINEAR_SHARE = 0.3
+LINEAR_FRACTION = 0.3  # of the pace of playback; the rest is logarithmic
+SHORTEST_LOG_AXIS = 10  # in steps; a shorter run is drawn on a linear axis
+FEW_STEPS = 5  # up to this many, each has a tick
 
 
 def frames_of(run: Run, cursor: float | None = None) -> History:
+    """The steps to play: a selection from the whole run, and every step near the cursor."""
     frames = run.history.thinned(FRAMES)
     if cursor is None or cursor >= run.steps:
         return frames
@@ -26,12 +29,13 @@ def paced(steps: Array) -> Array:
     last = max(steps[-1], 1)
     seconds = min(0.5 * last, 5 + 2 * np.log10(last))
     logarithmic = np.log1p(steps / 2) / np.log1p(last / 2)
-    return seconds * ((1 - LINEAR_SHARE) * logarithmic + LINEAR_SHARE * steps / last)
+    return seconds * ((1 - LINEAR_FRACTION) * logarithmic + LINEAR_FRACTION * steps / last)
 
 
 def step_timeline(
     steps: Array, cursor: float | None, per_epoch: int = 1, exact: bool = False
 ) -> Timeline:
+    """A timeline with a frame for each of these steps."""
     total = f"{steps[-1]:,}"
     labels = [f"step {step:,} of {total}" for step in steps.tolist()]
     if per_epoch > 1:
@@ -51,17 +55,19 @@ class StepAxis:
     """A horizontal axis of steps. On a log axis, step 0 stands a little left of the first."""
 
     def __init__(self, last: float, log: bool, title: str = "Step", first: float = 1) -> None:
-        self.log, self.last, self.title = log and last > 10 * first, last or 1, title
+        self.log, self.last, self.title = log and last > SHORTEST_LOG_AXIS * first, last or 1, title
         self.zero = 0.35 * first if self.log else 0
         self.ends = np.array([self.zero, self.last])
 
     def place(self, steps: Array) -> Array:
+        """Where on this axis to draw these steps."""
         return np.maximum(steps, self.zero) if self.log else steps
 
     @property
     def settings(self) -> Json:
+        """The axis, for Plotly's layout."""
         if not self.log:
-            whole: Json = {"dtick": 1} if self.last <= 5 else {}
+            whole: Json = {"dtick": 1} if self.last <= FEW_STEPS else {}
             return axis(self.title, (-0.03 * self.last, 1.04 * self.last), **whole)
         low, high = int(np.ceil(np.log10(self.zero) + 0.4)), int(np.log10(self.last))
         ticks = [10.0**power for power in range(low, high + 1, 1 + (high - low) // 7)]

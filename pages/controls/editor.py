@@ -14,6 +14,7 @@ FROM_LINE = "from_line"
 
 
 def row_editor() -> None:
+    """The editable table. Its changes become the settings `edits` and `removed`."""
     visit = current()
     experiment, table = visit.experiment, visit.workspace.table
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -51,7 +52,7 @@ def row_editor() -> None:
         row_height=28,
         alt="The rows of the table, by line number",
     )
-    more = f" The first {WINDOW_COLUMNS} columns are shown." * (len(names) > WINDOW_COLUMNS)
+    more = f" The first {WINDOW_COLUMNS} columns are shown." if len(names) > WINDOW_COLUMNS else ""
     text.caption(
         "Type over a number, or tick a row and press Delete, and the run follows. "
         f"Click a point in the chart to find its row.{more}"

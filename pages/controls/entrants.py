@@ -15,6 +15,7 @@ AS_IN_THE_LAB = "lab"
 
 
 def preset_control() -> None:
+    """The list of ready-made races."""
     visit = current()
     entrants = visit.experiment.entrants or DEFAULT_ENTRANTS
     name = next((name for name, preset in PRESETS.items() if preset == entrants), OWN)
@@ -24,17 +25,12 @@ def preset_control() -> None:
         batches = any("batch_size" in dict(entrant) for entrant in chosen)
         visit.change(entrants=chosen, race_axis="passes" if batches else "steps")
 
-    bound(
-        st.selectbox,
-        "preset",
-        name,
-        pick,
-        "Race",
-        options=[*PRESETS, *[OWN] * (name == OWN)],
-    )
+    options = [*PRESETS, OWN] if name == OWN else list(PRESETS)
+    bound(st.selectbox, "preset", name, pick, "Race", options=options)
 
 
 def entrant_controls() -> None:
+    """A row of controls for each entrant, and a button to add one."""
     visit = current()
     entrants = visit.experiment.entrants or DEFAULT_ENTRANTS
     for i in range(len(entrants)):
@@ -73,9 +69,9 @@ def _entrant(i: int, entrants: list[dict[str, Any]]) -> None:
                     placeholder="tuned" if name == "rate" else "all rows",
                 )
             else:
-                labels = ({AS_IN_THE_LAB: "As in the Lab"} if name == "scaling" else {}) | dict(
-                    labels_of(name)
-                )
+                labels = dict(labels_of(name))
+                if name == "scaling":
+                    labels = {AS_IN_THE_LAB: "As in the Lab"} | labels
                 value = entrant.get(name, next(iter(labels)))
                 field(st.selectbox, name, value, options=list(labels), format_func=labels.get)
     last.button(

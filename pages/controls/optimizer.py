@@ -16,6 +16,7 @@ USUAL_MINI_BATCH = 32
 
 
 def batch_choice() -> None:
+    """Full batch, mini-batch or SGD, for the rules that take batches."""
     visit = current()
     size, rule = visit.experiment.batch_size, RULES[visit.experiment.optimizer]
     if not rule.takes_batches:
@@ -42,6 +43,7 @@ def batch_choice() -> None:
 
 
 def batch_details() -> None:
+    """The batch size, smoothing and shuffling, unless the run takes the full batch."""
     workspace = current().workspace
     if (
         workspace.experiment.batch_size is None
@@ -59,7 +61,7 @@ def batch_details() -> None:
 def hyperparameter_controls(
     optimizer: str, chosen: Pairs, apply: Callable[[Mapping[str, object]], object], key: str = ""
 ) -> None:
-    """Only this rule's own."""
+    """A box for each hyperparameter that this optimizer has."""
     defaults = RULES[optimizer].hyper
     if not defaults:
         return

@@ -18,7 +18,11 @@ from ..state.settings import SETTINGS
 
 KEY = "rate_slider"
 HTML = '<input type="range" step="0.01" aria-label="Rate slider, logarithmic">\n<p></p>'
-ROOM_PAST_THE_LIMIT = 1.6  # decades
+# The slider is logarithmic, so these are in powers of ten.
+ROOM_PAST_THE_LIMIT = 1.6
+LARGEST_POWER = 300  # just short of overflow
+CROWDED_GAP = 0.1  # a best rate this near the limit has no room for its number
+FAR_PAST_THE_LIMIT = 4  # nor has it once the slider is stretched by this much
 
 
 @cache
@@ -30,6 +34,7 @@ def _component() -> Any:
 
 
 def is_dragged() -> bool:
+    """Whether this rerun comes from the slider being moved."""
     return st.session_state.get(KEY, {}).get("power") is not None
 
 
@@ -40,7 +45,10 @@ def rate_slider(diagnosis: Diagnosis) -> None:
 
     def dragged() -> None:
         if isinstance(power := st.session_state[KEY].power, int | float):
-            rates = [rounded(10.0 ** min(power, 300) * rate / largest, 2) for rate in plan.rates]
+            rates = [
+                rounded(10.0 ** min(power, LARGEST_POWER) * rate / largest, 2)
+                for rate in plan.rates
+            ]
             visit.change(rate=rates if isinstance(plan.rate, tuple) else rates[0])
 
     low, high = map(math.log10, rate_range(diagnosis.run.problem, plan))
@@ -52,7 +60,7 @@ def rate_slider(diagnosis: Diagnosis) -> None:
     ]
     power = math.log10(largest)
     best = diagnosis.best_rate
-    crowded = best and (math.log10(best) > high - 0.1 or power > high + 4)
+    crowded = best and (math.log10(best) > high - CROWDED_GAP or power > high + FAR_PAST_THE_LIMIT)
     data = {
         "low": round(min(low, power), 2),
         "high": round(max(high + ROOM_PAST_THE_LIMIT, power), 2),
@@ -76,6 +84,7 @@ def rate_slider(diagnosis: Diagnosis) -> None:
 
 
 def replaced_rate_notice() -> None:
+    """Say that the rate was changed to fit, if it was, and offer the old one back."""
     visit = current()
     if (mine := visit.last_change.replaced_rate) is None:
         return

@@ -22,8 +22,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   slider.ariaValueText = data.text;
   const marks = data.marks.map(({ power, label, title, color, side }) => {
     const mark = Object.assign(document.createElement("span"), { textContent: label, title, className: side });
-    const share = (100 * (power - slider.min)) / (slider.max - slider.min);
-    mark.style.cssText = `border-color:${color};${side === "left" ? `right:${100 - share}%` : `left:${share}%`}`;
+    const percent = (100 * (power - slider.min)) / (slider.max - slider.min);
+    mark.style.cssText = `border-color:${color};${side === "left" ? `right:${100 - percent}%` : `left:${percent}%`}`;
     return mark;
   });
   parentElement.querySelector("p").replaceChildren(...marks);

@@ -18,7 +18,7 @@ WIDTH = 175  # two fit a phone
 
 
 def reading_controls(workspace: Workspace, table: Table | None) -> None:
-    """`table` is None when the file could not be read as it stands."""
+    """A control for each part of the reading. `table` is None if the file could not be read."""
     found, sheets = (table.reading, table.sheets) if table else (Reading(), ())
     lists: dict[str, Mapping[Any, str]] = {"sheet": {name: name for name in sheets}}
     if not sheets:
@@ -58,6 +58,8 @@ def _override(name: str, labels: Mapping[Any, str], chosen: Any, found: Any) -> 
 
 
 def paste_control() -> None:
+    """A box for typed or pasted rows, which are then treated as an upload."""
+
     def use() -> None:
         current().receive(Upload("typed rows", st.session_state["typed_rows"].encode()))
 

@@ -16,7 +16,7 @@ EVERYTHING = ("scaling", "optimizer", "rate", "steps")
 
 
 def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
-    """Returns the place for the rate's slider. While presenting, there is no sidebar."""
+    """Draw these parts, unless presenting. Returns the place for the rate's slider, if any."""
     visit = current()
     if visit.experiment.presenting and visit.workspace.has_data:
         return None
@@ -50,7 +50,7 @@ def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
     return slider
 
 
-def lectern() -> Any:
+def presenter_bar() -> Any:
     """The controls that stay while presenting. Returns the place for the rate's slider."""
     with st.bottom, st.container(key="lectern"):
         scaling, rate, slider, notice = st.columns([2, 2, 4, 4], vertical_alignment="bottom")

@@ -8,11 +8,12 @@ from ..shell import text
 from ..shell.session import current
 from ..state.samples import GENERATOR, samples
 from ..state.settings import UPLOAD
-from ..state.workspace import Upload
+from ..state.workspace import Upload, Workspace
 from .widgets import bound, boxes, for_setting
 
 
 def data_controls() -> None:
+    """The list of samples, the generator's settings, and the uploader."""
     visit = current()
     data, upload = visit.experiment.data, visit.workspace.upload
     known = samples()
@@ -32,6 +33,8 @@ def data_controls() -> None:
 
 
 def uploader() -> None:
+    """The place to drop a table of one's own."""
+
     def receive() -> None:
         if file := st.session_state["file"]:
             current().receive(Upload(file.name, file.getvalue()))
@@ -40,18 +43,27 @@ def uploader() -> None:
 
 
 def column_controls() -> None:
+    """The target and the features, with a note on any rows that are left out or edited."""
     visit = current()
     experiment, usable = visit.experiment, visit.workspace.table.usable
     for_setting(st.selectbox, "target", experiment.target, options=usable)
     others = [name for name in usable if name != experiment.target]
     for_setting(st.multiselect, "features", list(experiment.features), options=others)
     if experiment.features:
-        dropped = visit.workspace.problem.design.dropped
-        not_data = sum(len(each.lines) for each in visit.workspace.table.left_out)
-        parts = [f"{count(dropped, 'row')} with a blank cell"] * bool(dropped)
-        parts += [f"{count(not_data, 'line')} outside the table"] * bool(not_data)
-        parts += [f"{count(len(experiment.removed), 'row')} by you"] * bool(experiment.removed)
-        edited = f"{count(len(experiment.edits), 'cell')} edited. " * bool(experiment.edits)
-        if parts or edited:
-            left_out = f"Left out: {', '.join(parts)}. " * bool(parts)
-            text.caption(f"{left_out}{edited}See the Data page.")
+        _note_changed_rows(visit.workspace)
+
+
+def _note_changed_rows(workspace: Workspace) -> None:
+    experiment, left_out, sentences = workspace.experiment, [], []
+    if dropped := workspace.problem.design.dropped:
+        left_out.append(f"{count(dropped, 'row')} with a blank cell")
+    if not_data := sum(len(each.lines) for each in workspace.table.left_out):
+        left_out.append(f"{count(not_data, 'line')} outside the table")
+    if experiment.removed:
+        left_out.append(f"{count(len(experiment.removed), 'row')} by you")
+    if left_out:
+        sentences.append(f"Left out: {', '.join(left_out)}.")
+    if experiment.edits:
+        sentences.append(f"{count(len(experiment.edits), 'cell')} edited.")
+    if sentences:
+        text.caption(" ".join([*sentences, "See the Data page."]))

@@ -24,6 +24,7 @@ def _file(name: str) -> str:
 
 
 def show(page: Any, pages: Mapping[str, Any]) -> None:
+    """Run `page` inside the frame. `pages`, by URL path, are those that it may switch to."""
     st.set_page_config(f"{page.title} · Descent Lab", _file("logo.svg"), "wide")
     visit = current()
     if destination := visit.take_destination():
@@ -31,7 +32,9 @@ def show(page: Any, pages: Mapping[str, Any]) -> None:
     visit.enter_page(page.title)
 
     st.logo(_file("logo.svg"), size="large")
-    styles = _file("style.css") + _file("presenting.css") * visit.experiment.presenting
+    styles = _file("style.css")
+    if visit.experiment.presenting:
+        styles += _file("presenting.css")
     st.html(f"<style>{styles}</style>")
     with st.container(key="present"):
         switch("presenting")
@@ -56,10 +59,10 @@ def _progress(bar: Any) -> Callable[[float], None]:
     """Drawing the bar is also where Streamlit abandons this run, once a setting has changed."""
     due = time.monotonic() + PROGRESS_AFTER_SECONDS
 
-    def draw(share: float) -> None:
+    def draw(fraction: float) -> None:
         nonlocal due
         if time.monotonic() >= due:
-            bar.progress(min(share, 1.0), "Working. Change a setting to stop.")
+            bar.progress(min(fraction, 1.0), "Working. Change a setting to stop.")
             due = time.monotonic() + PROGRESS_EVERY_SECONDS
 
     return draw

@@ -10,6 +10,7 @@ APP = Path(__file__).parents[2] / "app.py"
 
 
 def main() -> None:
+    """Read the command line, and hand over to `streamlit run`."""
     parser = argparse.ArgumentParser(
         prog="descent-lab",
         description="Serve Descent Lab.",

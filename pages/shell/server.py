@@ -37,6 +37,7 @@ def _plotly(request: Request) -> Response:
 
 
 def routes() -> list[Route]:
+    """The one address that is served besides Streamlit's own: Plotly's script."""
     return [Route(plotly_path(st.get_option("server.baseUrlPath")), _plotly)]
 
 
@@ -48,6 +49,7 @@ def _warm_up() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
+    """Print the address and start warming up; keep memory tidy until the server stops."""
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     address, port, base = (
         st.get_option(f"server.{name}") for name in ("address", "port", "baseUrlPath")

@@ -11,7 +11,7 @@ from .session import current
 
 
 def stage(scene: Scene, key: str, **handlers: Callable[[Any], object]) -> None:
-    """`handlers`, by type of event, add to those for the cursor and the figures' options."""
+    """Draw a scene. `handlers`, by type of event, add to those for the cursor and options."""
     visit = current()
 
     def on_event(event: Json) -> None:

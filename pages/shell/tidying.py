@@ -16,6 +16,7 @@ from streamlit.runtime import Runtime
 
 
 async def keep_tidy() -> None:
+    """End expired sessions and release their memory, at intervals, until cancelled."""
     while True:
         await asyncio.sleep(max(st.get_option("server.disconnectedSessionTTL") / 2, 1))
         _end_expired_sessions()

@@ -12,13 +12,16 @@ def plotly_path(base: str) -> str:
 
 
 def asset(name: str) -> str:
+    """The text of a file in this folder."""
     return Path(__file__).with_name(name).read_text(encoding="utf-8")
 
 
 @cache
 def stage_script() -> str:
+    """The stage's JavaScript, as one script."""
     return asset("marks.js") + asset("figure.js") + asset("stage.js")
 
 
 def plotly_script() -> bytes:
+    """Plotly's JavaScript, from the installed package, so that no network is needed."""
     return (files("plotly") / "package_data" / "plotly.min.js").read_bytes()

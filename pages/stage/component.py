@@ -22,6 +22,8 @@ def _component() -> Any:
 
 
 def mount(scene: Scene, key: str, on_event: Callable[[Json], None]) -> None:
+    """Draw the scene. `on_event` gets each click, key or choice that the browser reports."""
+
     def report() -> None:
         if isinstance(event := st.session_state[key].event, dict):
             on_event(event)

@@ -143,10 +143,10 @@ class FigureView {
     return xaxis && !this.plot.layout.scene ? [xaxis, yaxis] : [];
   }
 
-  pixelsOf(mark, frame, share) {
+  pixelsOf(mark, frame, fraction) {
     // Plotly's own conversion rounds to a hundredth of a pixel, which would bend short arrows.
     const place = (axis) => (value) => axis._offset + axis._b + axis._m * axis.c2l(value);
-    return pointsOf(mark, frame, share, ...this.axes.map(place));
+    return pointsOf(mark, frame, fraction, ...this.axes.map(place));
   }
 
   paint(canvas, marks) {
@@ -160,7 +160,7 @@ class FigureView {
     pen.clip();
     for (const mark of marks) {
       pen.globalAlpha = mark.opacity ?? 1;
-      paint(pen, mark, this.pixelsOf(mark, this.stage.frame, this.stage.share), this.pens);
+      paint(pen, mark, this.pixelsOf(mark, this.stage.frame, this.stage.fraction), this.pens);
     }
   }
 

@@ -5,14 +5,14 @@ const FEW_STEPS = 31; // a trail this short marks each step
 // A trail as a whole, to go faintly under the part that has been played.
 const wholeOf = (mark) => ({ ...mark, kind: "line", opacity: 0.25 });
 
-// A mark's points in a frame, or `share` of the way to the next one.
-function pointsOf(mark, frame, share, toX = (x) => x, toY = (y) => y) {
-  const between = (from, to) => (share && Number.isFinite(to) ? from + share * (to - from) : from);
+// A mark's points in a frame, or `fraction` of the way to the next one.
+function pointsOf(mark, frame, fraction, toX = (x) => x, toY = (y) => y) {
+  const between = (from, to) => (fraction && Number.isFinite(to) ? from + fraction * (to - from) : from);
   const along = (values, place) => {
     if (mark.kind === "trail") {
       const last = (at) => Math.min(mark.upto?.[at] ?? at, values.length - 1);
       const drawn = Array.from(values.subarray(0, last(frame) + 1), (value) => place(value));
-      return [...drawn, between(drawn.at(-1), place(values[last(frame + (share > 0))]))];
+      return [...drawn, between(drawn.at(-1), place(values[last(frame + (fraction > 0))]))];
     }
     const row = (at) => (Array.isArray(values) ? values[Math.min(at, values.length - 1)] : values);
     return Array.from(row(frame), (value, i) => between(place(value), place(row(frame + 1)[i])));

@@ -34,6 +34,7 @@ class Mark:
 
     @property
     def moves(self) -> bool:
+        """Whether it differs from one frame to the next."""
         return self.kind == "trail" or max(self.x.ndim, self.y.ndim) == 2
 
 
@@ -73,6 +74,8 @@ class Figure:
 
 @dataclass(frozen=True)
 class Timeline:
+    """The frames of a scene: the value, time and label of each."""
+
     name: str
     values: Array  # ascending
     times: Array  # the second at which each frame is reached in playback
@@ -94,6 +97,8 @@ class Series:
 
 @dataclass(frozen=True)
 class Scene:
+    """Figures and a table of numbers that play together on one timeline."""
+
     id: str  # while it stays the same, so does the place on the timeline
     figures: Sequence[Figure]
     timeline: Timeline | None = None
@@ -104,6 +109,7 @@ class Scene:
 
 
 def to_json(scene: Scene) -> str:
+    """The scene as stage.js reads it, with arrays packed in base64."""
     # What stands still goes as text, so the browser sees at once when it need not be redrawn.
     figures = []
     for figure in scene.figures:

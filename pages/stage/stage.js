@@ -23,7 +23,7 @@ function indexAt(values, value) {
 
 class Stage {
   constructor(parent) {
-    Object.assign(this, { views: [], frame: 0, share: 0, playing: false, cells: [] });
+    Object.assign(this, { views: [], frame: 0, fraction: 0, playing: false, cells: [] });
     this.figures = element("div", { className: "dl-figures" });
     this.readout = element("table");
     const readout = element("div", { className: "dl-readout" }, this.readout);
@@ -94,7 +94,7 @@ class Stage {
     const timeline = this.timeline;
     this.node.classList.toggle("dl-large", scene.large);
     this.transport.hidden = !timeline || scene.follows || !this.last;
-    [this.frame, this.share] = [timeline ? indexAt(timeline.values, value) : 0, 0];
+    [this.frame, this.fraction] = [timeline ? indexAt(timeline.values, value) : 0, 0];
     if (timeline) {
       if (this.value === this.wanted) this.wanted = null;
       if (scene.follows && this.leader?.timeline) this.frame = indexAt(timeline.values, this.leader.value);
@@ -145,13 +145,13 @@ class Stage {
     }
   }
 
-  setFrame(frame, share = 0) {
-    [this.frame, this.share] = [frame, share];
+  setFrame(frame, fraction = 0) {
+    [this.frame, this.fraction] = [frame, fraction];
     this.showFrame();
     this.views.forEach((view) => view.move());
     if (this !== this.leader) return;
     for (const stage of stages) {
-      if (stage.scene.follows && stage.timeline) stage.setFrame(indexAt(stage.timeline.values, this.value), share);
+      if (stage.scene.follows && stage.timeline) stage.setFrame(indexAt(stage.timeline.values, this.value), fraction);
     }
   }
 

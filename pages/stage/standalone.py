@@ -9,6 +9,7 @@ from .scene import Scene, to_json
 
 
 def standalone_html(scene: Scene, verdict: str, headline: str, settings: str) -> str:
+    """A whole page: the verdict and its headline, the playable scene, and the settings."""
     return Template(asset("standalone.html")).substitute(
         verdict=escape(verdict),
         headline=escape(headline),

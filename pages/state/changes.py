@@ -16,10 +16,12 @@ from .workspace import DESIGN_SETTINGS, READING_SETTINGS, Upload, Workspace
 RESHAPING = set(settings_in(Group.MODEL, without=("holdout", "split_seed")))
 # `pair` numbers the weights of one model, so it means nothing for the next.
 KEPT_WITH_NEW_DATA = settings_in(Group.SCREEN, Group.RACE, Group.SADDLE, without=("pair",))
-FEWEST_FIRST_STEPS = 10_000
+FEWEST_FIRST_STEPS = 10_000  # for data that brings no settings of its own
 
 
 class Revision(NamedTuple):
+    """A workspace after a change, with what the visitor should be told about it."""
+
     workspace: Workspace
     notes: tuple[str, ...] = ()  # on whatever else had to change
     replaced_rate: float | tuple[float, ...] | None = None
@@ -42,14 +44,14 @@ def revise(workspace: Workspace, changes: Mapping[str, Any], rate_is_mine: bool 
         return Revision(workspace)
     table = workspace.table
 
-    chosen = (workspace.experiment.target, *workspace.experiment.features)
-    if reread and not set(chosen) <= set(table.usable):
+    target, features = workspace.experiment.target, workspace.experiment.features
+    if reread and not {target, *features} <= set(table.usable):
         workspace, changed = _with_likely_columns(workspace), changed | {"features"}
         notes.append("The columns have changed, so the target and feature were chosen anew.")
-    elif "target" in changed and "features" not in changes and chosen[0] in chosen[1:]:
-        others = tuple(name for name in chosen[1:] if name != chosen[0])
-        workspace = workspace.but(features=others or (most_related(table, chosen[0]),))
-        notes.append(f"{chosen[0]} is now the target, so it is no longer a feature.")
+    elif "target" in changed and "features" not in changes and target in features:
+        others = tuple(name for name in features if name != target)
+        workspace = workspace.but(features=others or (most_related(table, target),))
+        notes.append(f"{target} is now the target, so it is no longer a feature.")
     if not workspace.experiment.features:
         return Revision(workspace)  # on the way from one feature to another
 
@@ -108,9 +110,8 @@ def restore(values: Mapping[str, Any], upload: Upload | None = None) -> Revision
 
 def _defaults_but_for_columns_and_rate(workspace: Workspace) -> dict[str, Any]:
     kept = {"data", "target", "features"}
-    if not isinstance(
-        workspace.experiment.rate, tuple
-    ):  # one for each weight would not fit for long
+    # A rate for each weight would not fit once the features change.
+    if not isinstance(workspace.experiment.rate, tuple):
         kept.add("rate")
     return {name: each.default for name, each in SETTINGS.items() if name not in kept}
 

@@ -12,9 +12,14 @@ from engine.analysis import plain_limit, safe_rate, tuned_rate
 from engine.descent import Plan
 from engine.support import may_overflow
 
-SAMPLED_ROWS = 5000
-FEW_VALUES = 15
-TUNING_COST = 1_000_000
+SAMPLED_ROWS = 5000  # enough to judge a column by
+FEW_VALUES = 15  # a column with no more distinct values than this is probably a code
+FEW_ROWS = 20  # in a table this short, 1, 2, 3, ... may well be data
+UNKNOWN_CORRELATION = 0.01  # stands in where none can be computed
+TUNING_COST = 1_000_000  # the most work for each trial of an adaptive rule's rate
+# The first rate, as a fraction of plain descent's limit. A velocity adds up about ten steps.
+FRACTION_OF_LIMIT = 0.3
+FRACTION_WITH_VELOCITY = 0.03
 
 # Most telling first.
 TARGET_NAMES = (
@@ -28,6 +33,7 @@ ID_NAME = re.compile(
 
 
 def likely_target(table: Table) -> str:
+    """The column to predict, going by its name or else by its place."""
     candidates = _informative(table, table.usable)
     if len(table.usable) < 2:
         raise InputError(f"A fit needs two columns of numbers, but {_only(table)}.")
@@ -43,13 +49,16 @@ def likely_target(table: Table) -> str:
 
 @may_overflow
 def most_related(table: Table, target: str) -> str:
+    """The feature that correlates most with the target, among well-filled columns."""
     others = tuple(name for name in table.usable if name != target)
     if not others:
         raise InputError(f"A fit needs two columns of numbers, but {_only(table)}.")
     rows = _some_rows(table.frame[table.frame[target].notna()])
     features = rows[_informative(table, others)]
     # A sparse column can correlate by chance, and would leave few rows to fit.
-    strength = features.corrwith(rows[target]).abs().fillna(0.01) * features.notna().mean()
+    strength = (
+        features.corrwith(rows[target]).abs().fillna(UNKNOWN_CORRELATION) * features.notna().mean()
+    )
     return str(strength.fillna(0).idxmax())
 
 
@@ -68,7 +77,9 @@ def _informative(table: Table, names: tuple[str, ...]) -> list[str]:
 
     def is_informative(name: str) -> bool:
         values = table.frame[name].to_numpy()
-        counts_rows = len(values) > 20 and values[0] in (0, 1) and (np.diff(values) == 1).all()
+        counts_rows = (
+            len(values) > FEW_ROWS and values[0] in (0, 1) and (np.diff(values) == 1).all()
+        )
         varies = np.fmax.reduce(values) > np.fmin.reduce(values)
         return bool(varies and not counts_rows and not ID_NAME.search(name))
 
@@ -84,7 +95,8 @@ def fitting_rate(problem: Problem, plan: Plan) -> float:
     limit = plain_limit(problem, plan)
     if not plan.full_batch:
         limit = min(limit, safe_rate(problem, plan).rate * plan.batch**0.5)
-    return _round_down(limit * (0.03 if plan.rule.has_velocity else 0.3))
+    fraction = FRACTION_WITH_VELOCITY if plan.rule.has_velocity else FRACTION_OF_LIMIT
+    return _round_down(limit * fraction)
 
 
 def _round_down(value: float) -> float:

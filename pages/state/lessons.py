@@ -29,6 +29,8 @@ CLAIMS = {"lab": tuple(map(str, Verdict)), "saddle": OUTCOMES}
 
 @dataclass(frozen=True)
 class LessonScene:
+    """A question, its answer, and the settings of the run that shows it."""
+
     question: str
     answer: str  # with {placeholders} for the run's numbers
     settings: Mapping[str, Any]  # checked values, by setting name
@@ -37,10 +39,12 @@ class LessonScene:
 
     @classmethod
     def of(cls, experiment: Experiment, question: str, answer: str, verdict: str) -> "LessonScene":
+        """A scene of this experiment, checked as one from a file would be."""
         keys = {"question": question, "answer": answer, "verdict": verdict}
         return _scene(keys | {"settings": to_keys(storable(experiment))})
 
     def workspace(self, upload: Upload | None = None) -> Workspace:
+        """The scene's experiment. Raises InputError if any of its settings does not fit."""
         revision = restore(self.settings, upload)
         if revision.notes:
             raise InputError(" ".join(revision.notes))
@@ -49,6 +53,8 @@ class LessonScene:
 
 @dataclass(frozen=True)
 class Lesson:
+    """A title and its scenes, in order."""
+
     title: str
     scenes: tuple[LessonScene, ...]
 
@@ -58,6 +64,7 @@ class Lesson:
         return 2 * len(self.scenes) - 1
 
     def to_toml(self) -> str:
+        """The text of a file that `read_lesson` reads back."""
         scenes = [
             {
                 "question": scene.question,
@@ -106,17 +113,19 @@ class Bookmark:
 
 
 def lesson_paths() -> dict[str, Path]:
-    """By the name that links use."""
+    """The shipped lessons and the server's own, by the name that links use."""
     shipped = sorted((SHIPPED / "lessons").glob("*.toml"))
     names = {path.stem.split("-", 1)[1]: path for path in shipped}
     return names | {path.name: path for path in own_files(".toml")}
 
 
 def lesson_at(path: Path) -> Lesson:
+    """The lesson in a file on the server. It is parsed again only if the file changes."""
     return _read_remembered(path.read_bytes())
 
 
 def read_lesson(content: bytes) -> Lesson:
+    """Parse and check a lesson file, or raise InputError."""
     if len(content) > MAX_LESSON_BYTES:
         raise InputError("A lesson file can be 1 MB at most.")
     try:

@@ -27,6 +27,7 @@ def storable(experiment: Experiment) -> dict[str, Any]:
 
 
 def to_keys(values: Mapping[str, Any]) -> dict[str, str | list[str]]:
+    """Values by setting name, as text by link key."""
     keys: dict[str, str | list[str]] = {}
     for name, value in values.items():
         key, kind = SETTINGS[name].key, SETTINGS[name].kind
@@ -48,6 +49,7 @@ def from_keys(keys: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
 
 
 def to_link(experiment: Experiment) -> dict[str, str | list[str]]:
+    """The query of a link to this experiment."""
     return {"v": str(LINK_FORMAT)} | to_keys(storable(experiment))
 
 

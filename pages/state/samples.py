@@ -18,6 +18,8 @@ GENERATED_ROWS = 200
 
 
 class Sample(NamedTuple):
+    """A table that can be picked from the list. The generator has no `path`."""
+
     label: str
     about: str
     path: Path | None
@@ -87,13 +89,14 @@ _SAMPLES = {
 
 
 def own_files(*suffixes: str) -> list[Path]:
-    """In the folder that was named at start-up."""
+    """The files with these suffixes in the folder that was named at start-up."""
     folder = os.environ.get(FOLDER_VARIABLE)
     paths = sorted(Path(folder).glob("[!.~]*")) if folder else []
     return [path for path in paths if path.suffix.lower() in suffixes and path.is_file()]
 
 
 def samples() -> dict[str, Sample]:
+    """All that can be picked, by the name that links use. It looks in the folder each time."""
     about = "From this server's own folder."
     return _SAMPLES | {
         path.name: Sample(path.name, about, path, {}) for path in own_files(*DATA_SUFFIXES)

@@ -49,6 +49,8 @@ VIEWS = {
 
 
 class Edit(NamedTuple):
+    """A number typed over one cell of the table."""
+
     line: int
     value: float
     column: str
@@ -58,12 +60,14 @@ class EditType:
     """Written line:value:column, with the name last because it may hold a colon."""
 
     def read(self, value: Any) -> Edit:
+        """The edit in a link's text, or in a sequence of its three parts."""
         parts = value.split(":", 2) if isinstance(value, str) else value
         if not isinstance(parts, list | tuple) or len(parts) != 3:
             raise UnfitError("written line:value:column")
         return Edit(LINE.read(parts[0]), VALUE.read(parts[1]), Text().read(parts[2]))
 
     def text(self, value: Edit) -> str:
+        """The edit as a link writes it."""
         line, number, column = value
         return f"{line}:{VALUE.text(number)}:{column}"
 
@@ -80,6 +84,8 @@ class Group(Enum):
 
 
 class Setting(NamedTuple):
+    """One row of the table of settings."""
+
     group: Group
     default: Any
     key: str  # in links and lesson files; never renamed

@@ -14,14 +14,16 @@ from .settings import UPLOAD, Experiment, Group, settings_in
 
 Value = TypeVar("Value")
 
-QUICK_COST = 20_000_000
+QUICK_COST = 20_000_000  # steps × the cost of a step, for a run that ends within a blink
 
 READING_SETTINGS = tuple(each.name for each in fields(Reading))
 # Scaling is applied afterwards, so that all scalings share one design matrix.
 DESIGN_SETTINGS = settings_in(Group.MODEL, without=("scaling", "scale_target"))
 
 
-class Shelves(NamedTuple):
+class Caches(NamedTuple):
+    """What is kept for reuse. All visitors share the samples'; each upload has its own."""
+
     tables: Recent
     designs: Recent  # each with its own results, which go when it goes
     results_per_design: int
@@ -32,7 +34,7 @@ class Upload:
 
     def __init__(self, name: str, content: bytes) -> None:
         self.name, self.content = name, content
-        self.shelves = Shelves(Recent(2), Recent(2), 10)
+        self.caches = Caches(tables=Recent(2), designs=Recent(2), results_per_design=10)
 
 
 class NeedsUploadError(InputError):
@@ -42,7 +44,7 @@ class NeedsUploadError(InputError):
         return "These settings are for a file of your own, which a link never holds. Upload it."
 
 
-_PUBLIC = Shelves(Recent(32), Recent(16), 24)
+_SAMPLE_CACHES = Caches(tables=Recent(32), designs=Recent(16), results_per_design=24)
 
 
 class Workspace(NamedTuple):
@@ -52,68 +54,80 @@ class Workspace(NamedTuple):
     upload: Upload | None = None
 
     def but(self, **changes: Any) -> "Workspace":
-        """With changes that are known to be valid."""
+        """A copy with changes that are known to be valid. Others go through `revise`."""
         return self._replace(experiment=replace(self.experiment, **changes))
 
     def pick(self, names: tuple[str, ...]) -> dict[str, Any]:
+        """The values of these settings, by name."""
         return {name: getattr(self.experiment, name) for name in names}
 
     @property
     def has_data(self) -> bool:
+        """False while the experiment waits for an upload."""
         return self.experiment.data != UPLOAD or self.upload is not None
 
     @property
-    def _shelves(self) -> Shelves:
+    def _caches(self) -> Caches:
         if self.experiment.data != UPLOAD:
-            return _PUBLIC
+            return _SAMPLE_CACHES
         if self.upload is None:
             raise NeedsUploadError
-        return self.upload.shelves
+        return self.upload.caches
 
     @property
     def table_as_read(self) -> Table:
-        e, tables = self.experiment, self._shelves.tables
+        """The table before any edits. The first use reads the file."""
+        experiment, tables = self.experiment, self._caches.tables
         reading = Reading(**self.pick(READING_SETTINGS))
-        if upload := self.upload if e.data == UPLOAD else None:
+        if upload := self.upload if experiment.data == UPLOAD else None:
             return tables.get(reading, lambda: read_table(upload.content, reading))
-        sample = samples().get(e.data)
+        sample = samples().get(experiment.data)
         if sample is None:
-            raise InputError(f"There is no sample named “{e.data}”.")
+            raise InputError(f"There is no sample named “{experiment.data}”.")
         if path := sample.path:
             return tables.get(
                 (path, path.stat().st_mtime, reading), lambda: read_table(path, reading)
             )
-        shape = (e.gen_scale, e.gen_offset, e.gen_correlation, e.gen_noise)
+        shape = (
+            experiment.gen_scale,
+            experiment.gen_offset,
+            experiment.gen_correlation,
+            experiment.gen_noise,
+        )
         return tables.get(shape, lambda: generate(*shape))
 
     @property
     def table(self) -> Table:
-        e, table = self.experiment, self.table_as_read
-        if not (e.edits or e.removed):
+        """The table with the visitor's edits and removals."""
+        experiment, table = self.experiment, self.table_as_read
+        if not (experiment.edits or experiment.removed):
             return table
-        key = (table.digest, e.edits, e.removed)
-        return self._shelves.tables.get(key, lambda: _edited(table, e))
+        key = (table.digest, experiment.edits, experiment.removed)
+        return self._caches.tables.get(key, lambda: _edited(table, experiment))
 
     @property
     def _design(self) -> tuple[Problem, Recent]:
-        table, options, shelves = self.table, self.pick(DESIGN_SETTINGS), self._shelves
-        return shelves.designs.get(
+        table, options, caches = self.table, self.pick(DESIGN_SETTINGS), self._caches
+        return caches.designs.get(
             (table.digest, *options.values()),
-            lambda: (Problem(table.frame, **options), Recent(shelves.results_per_design)),
+            lambda: (Problem(table.frame, **options), Recent(caches.results_per_design)),
         )
 
     def remember(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """For anything made from these rows and columns; `key` holds what else it depends on."""
-        return self._design[1].get(key, make)
+        _, results = self._design
+        return results.get(key, make)
 
     @property
     def problem(self) -> Problem:
+        """The least-squares problem of the chosen columns, scaled as chosen."""
         unscaled, results = self._design
         scaling = (self.experiment.scaling, self.experiment.scale_target)
         return results.get(scaling, lambda: unscaled.rescaled(*scaling))
 
     @property
     def plan(self) -> Plan:
+        """The run's settings, checked against the problem, with epochs turned into steps."""
         problem, settings = self.problem, self.pick(RUN_SETTINGS)
         if not RULES[self.experiment.optimizer].takes_batches:
             settings["batch_size"] = None
@@ -132,6 +146,7 @@ class Workspace(NamedTuple):
 
     @property
     def diagnosis(self) -> Diagnosis:
+        """The run and its verdict. The first use runs the descent."""
         problem, plan = self.problem, self.plan
         return self.remember((problem, plan), lambda: diagnose(execute(problem, plan)))
 

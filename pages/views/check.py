@@ -14,6 +14,7 @@ LEADS = {"match": "A match.", "slip": "Found it.", "cause": "The cause.", "unkno
 
 
 def show(visit: Visit, diagnosis: Diagnosis) -> None:
+    """Ask for a student's final weights, and say whether and why they differ from ours."""
     names = listing(diagnosis.run.problem.design.names, 6)
     text.write(
         "Set the columns, rate, steps and loss (under More) to those of your own code. "

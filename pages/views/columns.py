@@ -11,11 +11,13 @@ from ..shell import text
 from ..shell.text import Html, tag
 
 BARS = 20
+TALLEST_BAR = 20  # pixels
 LISTED_LINES = 12
 HISTOGRAM_ROWS = 100_000
 
 
 def column_table(table: Table) -> Html:
+    """A row for each column: its range, its blanks and a small histogram."""
     rows = []
     for name in table.frame.columns:
         if name in table.unusable:
@@ -37,14 +39,15 @@ def _histogram(values: Floats) -> Html:
     if not len(values):
         return Html()
     some = values[:: len(values) // HISTOGRAM_ROWS + 1]
-    shares = np.nan_to_num((some - values.min()) / np.ptp(values), nan=0.5)
-    counts = np.bincount(np.clip((shares * BARS).astype(int), 0, BARS - 1), minlength=BARS)
-    heights = np.ceil(20 * counts / counts.max()).astype(int)
+    fractions = np.nan_to_num((some - values.min()) / np.ptp(values), nan=0.5)
+    counts = np.bincount(np.clip((fractions * BARS).astype(int), 0, BARS - 1), minlength=BARS)
+    heights = np.ceil(TALLEST_BAR * counts / counts.max()).astype(int)
     bars = (Html(f'<i style="height:{height}px"></i>') for height in heights)
     return tag("span", *bars, style="dl-bars", role="img", title="From smallest to largest")
 
 
 def left_out_table(table: Table, problem: Problem | None, removed: Sequence[int]) -> Html | None:
+    """The lines that the fit does not use, by reason; None if it uses all."""
     groups: list[tuple[str, Sequence[int]]] = [*table.left_out, ("Removed by you", removed)]
     if problem:
         blanks = problem.design.blank_lines.items()

@@ -19,6 +19,7 @@ from .summary import settings_summary
 
 
 def show(visit: Visit, diagnosis: Diagnosis) -> None:
+    """Draw the downloads beside the form that saves a scene."""
     downloads, lesson = st.columns(2, gap="large")
     with downloads:
         _downloads(visit, diagnosis)

@@ -17,17 +17,18 @@ DIGITS = 7
 
 
 def show(visit: Visit, diagnosis: Diagnosis) -> None:
+    """Draw the log from where the timeline is paused, then each row's error there."""
     run = diagnosis.run
     with st.container(horizontal=True, vertical_alignment="bottom"):
         every = st.number_input("A line every", 1, 10**7, key="log_every", width=140)
         unit = "step"
         if not run.plan.full_batch:
             unit = st.selectbox("Unit", ["step", "epoch"], key="log_unit", width=120)
-    stride = every * (run.plan.steps_per_epoch if unit == "epoch" else 1)
+    interval = every * (run.plan.steps_per_epoch if unit == "epoch" else 1)
     now = step_at(run, visit.cursor)
     # At the end of the timeline, the log reads from the top, as a printed one would.
-    first = 0 if now == run.steps else now - now % stride
-    steps = np.unique(np.append(np.arange(first, run.steps, stride)[:LINES], run.steps))
+    first = 0 if now == run.steps else now - now % interval
+    steps = np.unique(np.append(np.arange(first, run.steps, interval)[:LINES], run.steps))
     text.write(_log(run, steps))
     text.caption(
         "Each line's gradient and MSE are at that line's weights; the gradient is that of the next "
@@ -54,7 +55,7 @@ def _log(run: Run, steps: np.ndarray) -> text.Html:
         ]
     )
     rows = zip(steps.tolist(), numbers.tolist(), strict=True)
-    return text.table(headings, ([f"{step:,}", *_figures(row)] for step, row in rows))
+    return text.table(headings, ([f"{step:,}", *_formatted(row)] for step, row in rows))
 
 
 @may_overflow
@@ -67,8 +68,8 @@ def _errors(run: Run, step: int) -> text.Html:
     numbers = np.column_stack([inputs, rows[:, -1], predicted, errors, errors**2]).tolist()
     headings = ["Line", *design.features[:WEIGHTS], design.target, "Prediction", "Error", "Error²"]
     lines = zip(design.lines, numbers, strict=False)
-    return text.table(headings, ([f"{line:,}", *_figures(row)] for line, row in lines))
+    return text.table(headings, ([f"{line:,}", *_formatted(row)] for line, row in lines))
 
 
-def _figures(row: list[float]) -> list[str]:
+def _formatted(row: list[float]) -> list[str]:
     return [format_number(value, DIGITS) for value in row]

@@ -1,5 +1,7 @@
 """The views that are only more charts: each weight over time, and the surface."""
 
+import math
+
 import streamlit as st
 
 from engine import Diagnosis
@@ -16,9 +18,10 @@ WEIGHTS_AT_ONCE = 9
 
 
 def each_weight(visit: Visit, diagnosis: Diagnosis) -> None:
+    """Draw a chart for each weight, a page of them at a time."""
     size, first = diagnosis.run.plan.size, 0
     if size > WEIGHTS_AT_ONCE:
-        first = WEIGHTS_AT_ONCE * (st.pagination(-(-size // WEIGHTS_AT_ONCE)) - 1)
+        first = WEIGHTS_AT_ONCE * (st.pagination(math.ceil(size / WEIGHTS_AT_ONCE)) - 1)
     shown, log = range(size)[first : first + WEIGHTS_AT_ONCE], visit.experiment.log_steps
     scene = follower(
         diagnosis,
@@ -29,6 +32,7 @@ def each_weight(visit: Visit, diagnosis: Diagnosis) -> None:
 
 
 def surface(visit: Visit, diagnosis: Diagnosis) -> None:
+    """Draw the loss as a surface in 3D, with the path on it."""
     run = diagnosis.run
     if run.plan.size == 1:
         text.write("With one weight, the surface is the curve in the middle chart above.")

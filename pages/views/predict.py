@@ -10,8 +10,12 @@ from ..charts.lab import step_at
 from ..shell import text
 from ..state.visit import Visit
 
+# Predictions of this size get four decimals, to compare with a hand calculation.
+FIXED_POINT_FROM, FIXED_POINT_BELOW = 0.1, 1000
+
 
 def show(visit: Visit, diagnosis: Diagnosis) -> None:
+    """Predict for one row with the starting, the current and the optimal weights."""
     run, design = diagnosis.run, diagnosis.run.problem.design
     means = design.moments.mean[design.intercept : -1 : design.degree]
     example = ", ".join(f"{mean:.4g}" for mean in means)
@@ -32,4 +36,8 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
 
 
 def _shown(value: float) -> str:
-    return f"{value:.4f}" if 0.1 <= abs(value) < 1000 else format_number(value, 5)
+    return (
+        f"{value:.4f}"
+        if FIXED_POINT_FROM <= abs(value) < FIXED_POINT_BELOW
+        else format_number(value, 5)
+    )

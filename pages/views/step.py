@@ -10,6 +10,7 @@ from ..shell.text import paragraph, tag
 from ..state.visit import Visit
 
 WEIGHTS_IN_FULL = 12
+LISTED_LINES = 12
 DIGITS = 6
 GRADIENTS = {
     "least_squares": "g = {factor} × Σ (x·w − y) x",
@@ -24,6 +25,7 @@ class _OwnNames(dict[str, str]):
 
 
 def show(visit: Visit, diagnosis: Diagnosis) -> None:
+    """Work through the step that the timeline is on, weight by weight."""
     run = diagnosis.run
     if not run.steps:
         text.write("The MSE overflows at the start, so no step was taken.")
@@ -48,18 +50,23 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
         parts.append(tag("div", worked, style="dl-formula"))
     text.write(*parts)
     notes = ["Pause, step or jump on the timeline to see another step."]
-    notes += ["The numbers are in scaled units."] * (not run.problem.scaler.changes_nothing)
-    notes += ["m₀ and v₀ are m and v after the step before."] * ("₀" in "".join(formula))
-    notes += [f"The first {WEIGHTS_IN_FULL} weights are shown."] * (design.size > WEIGHTS_IN_FULL)
+    if not run.problem.scaler.changes_nothing:
+        notes.append("The numbers are in scaled units.")
+    if "₀" in "".join(formula):
+        notes.append("m₀ and v₀ are m and v after the step before.")
+    if design.size > WEIGHTS_IN_FULL:
+        notes.append(f"The first {WEIGHTS_IN_FULL} weights are shown.")
     text.caption(" ".join(notes))
 
 
 def _rows(run: Run, step: Step) -> str:
     if not run.plan.full_batch:
-        lines = listing(list(run.problem.design.lines[step.rows]), 12)
+        lines = listing(list(run.problem.design.lines[step.rows]), LISTED_LINES)
         return f"Epoch {step.epoch:,}. It uses {count(len(step.rows), 'row')}, from line {lines}."
-    guard = f" The guard shrank {step.shrunk:,} of them." * (run.plan.rule.source == "waterfall")
-    return f"It uses all {count(run.plan.rows, 'row')}.{guard}"
+    sentence = f"It uses all {count(run.plan.rows, 'row')}."
+    if run.plan.rule.source == "waterfall":
+        sentence += f" The guard shrank {step.shrunk:,} of them."
+    return sentence
 
 
 def _worked(formula: tuple[str, ...], step: Step, j: int, symbol: str) -> list[str]:

@@ -1,6 +1,8 @@
 """An experiment's settings in one line."""
 
-from engine.support import Choice, Flag
+from typing import Any
+
+from engine.support import Choice, Flag, ValueType
 
 from ..state.settings import SETTINGS, Group
 from ..state.workspace import Workspace
@@ -9,12 +11,17 @@ ALWAYS = ("target", "features", "scaling", "optimizer", "rate", "steps", "loss",
 
 
 def settings_summary(workspace: Workspace) -> str:
+    """The main settings, and any others of the model or run that are not at their default."""
     parts = []
     for name, setting in SETTINGS.items():
         value, kind = getattr(workspace.experiment, name), setting.kind
         of_the_run = setting.group in (Group.MODEL, Group.RUN)
         if name in ALWAYS or (of_the_run and value != setting.default):
-            shown = kind.labels[value] if isinstance(kind, Choice) else kind.text(value)
-            shown = ("no", "yes")[value] if isinstance(kind, Flag) else shown
-            parts.append(f"{setting.label}: {shown}")
+            parts.append(f"{setting.label}: {_shown(kind, value)}")
     return " · ".join(parts)
+
+
+def _shown(kind: ValueType, value: Any) -> str:
+    if isinstance(kind, Flag):
+        return "yes" if value else "no"
+    return kind.labels[value] if isinstance(kind, Choice) else kind.text(value)

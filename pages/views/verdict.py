@@ -13,11 +13,13 @@ from ..shell.text import Html
 
 
 def chip(verdict: Verdict) -> Html:
+    """The verdict's word, in its colour."""
     color = VERDICT_COLORS[verdict]
     return Html(f'<b class="dl-word" style="--tone:{color}">{verdict.capitalize()}</b>')
 
 
 def headline(diagnosis: Diagnosis) -> None:
+    """Draw the verdict and its one-sentence reason."""
     sentence = text.tag("span", chip(diagnosis.verdict), " ", diagnosis.headline, role="status")
     text.write(sentence, style="dl-headline")
 
