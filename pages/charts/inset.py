@@ -15,14 +15,14 @@ CORNERS = np.array([[0.36, 0.03], [0.36, 0.53], [0.02, 0.03], [0.02, 0.53]])
 PICTURE = np.array([[0.1, 0.4], [0.9, 0.75]])  # of the box; the rest is for words
 STANDSTILL = 1e-11  # movement under this is rounding
 
-EARLY = 50  # the first 1/EARLY of the steps, in which a run still moves fast, are left out
+EARLY_DIVISOR = 50  # the first fiftieth of the steps, while a run still moves fast, is left out
 
 
 @may_overflow
 def crawl_marks(plane: Plane) -> list[Mark]:
     """The inset, or nothing if the path is visible without one or is already at the optimum."""
     path, view = plane.paths[0], plane.view
-    points, late = plane.project(path.weights), path.steps >= path.steps[-1] / EARLY
+    points, late = plane.project(path.weights), path.steps >= path.steps[-1] / EARLY_DIVISOR
     extent = np.ptp(points[late], axis=0)
     largest = (extent / view.size).max()
     far = abs((points[-1] - plane.center) / view.size).max() > CRAWL
