@@ -61,6 +61,6 @@ def page() -> None:
         st.subheader("Drag from raw to standardized", anchor=False)
         stages = workspace.remember(
             ("morph", loss),
-            lambda: [(share, diagnose(run)) for share, run in morph_runs(problem, loss)],
+            lambda: [(fraction, diagnose(run)) for fraction, run in morph_runs(problem, loss)],
         )
         stage(morph(stages, experiment), "morph_stage")
