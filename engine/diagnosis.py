@@ -1,96 +1,140 @@
-"""Why a run ended as it did. Everything but the verdict is worked out when first asked for."""
+"""Why a run ended as it did: the findings of analysis, joined to their wording."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-
-import numpy as np
+from typing import Any
 
 from .analysis import (
-    Forecast,
-    Remedy,
+    RateSurvey,
     SafeRate,
     Verdict,
-    at_best,
+    compare_weights,
+    converged_at,
     dependent_columns,
     find_causes,
-    find_remedy,
+    find_fix,
     judge,
-    rate_limit,
-    safe_rate,
 )
 from .descent import Run
-from .support import Floats, lazy, may_overflow
-from .wording import headline_of
+from .support import lazy
+from .wording import (
+    Answer,
+    cause_sentence,
+    comparison_answer,
+    fix_label,
+    fix_sentence,
+    forecast_paragraph,
+    guard_paragraph,
+    headline_of,
+    many_optima_paragraph,
+    rate_paragraph,
+    shape_paragraph,
+)
+
+
+@dataclass(frozen=True)
+class Remedy:
+    """A Fix as it is offered: the settings that change, the run that they give, and its words."""
+
+    changes: Mapping[str, Any]
+    run: Run
+    label: str
+    sentence: str
 
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
+    """What `diagnose` returns. All but the verdict is worked out on first use, some by running."""
+
     run: Run
+    survey: RateSurvey
     verdict: Verdict
 
     @lazy
     def headline(self) -> str:
+        """The verdict in a sentence or two."""
         return headline_of(self.run, self.verdict)
+
+    @lazy
+    def converged_at(self) -> int | None:
+        """The step after its last miss. None unless it converged."""
+        return converged_at(self.run) if self.verdict is Verdict.CONVERGED else None
 
     @property
     def rate_limit(self) -> float | None:
-        return rate_limit(self.run.problem, self.run.plan)
+        """The largest stable full-batch rate, for a method that has one."""
+        return self.survey.theory.full_batch_limit
 
     @property
     def best_rate(self) -> float | None:
-        """The rate with the lowest error after this run's steps, where theory gives it."""
-        return at_best(self.run.problem, self.run.plan).rate if self.run.plan.predictable else None
+        """For this run's steps, where theory gives it."""
+        return self.survey.theory.best_rate if self.run.plan.predictable else None
 
-    @lazy
+    @property
     def safe_rate(self) -> SafeRate | None:
         """For plain descent on batches."""
-        plan = self.run.plan
-        applies = plan.optimizer == "gd" and not plan.full_batch
-        return safe_rate(self.run.problem, plan) if applies else None
+        return self.survey.theory.safe_rate_for_batches
 
     @property
     def condition_number(self) -> float:
+        """How many times steeper the steepest direction is than the flattest."""
         return self.run.problem.spectrum.condition_number
 
-    @property
+    @lazy
     def causes(self) -> list[str]:
-        return self.run.problem.memo.get("causes", lambda: find_causes(self.run.problem))
+        """A sentence for each thing that makes the valley narrow, worst first."""
+        return [cause_sentence(cause) for cause in find_causes(self.run.problem)]
 
     @lazy
     def dependent_columns(self) -> list[str]:
+        """Those that can be made from one another."""
         return dependent_columns(self.run.problem)
 
     @lazy
     def steps_needed(self) -> float | None:
         """To converge at this rate, from the start. None without a forecast, or for never."""
-        if not self.run.plan.predictable:
+        plan = self.run.plan
+        if not plan.predictable:
             return None
-        forecast = Forecast(self.run.problem, self.run.plan)
-        return forecast.steps_to_converge(forecast.rate)
+        return self.survey.theory.forecast_for(plan).steps_to_converge(plan.largest_rate)
 
     @property
     def steps_needed_at_best(self) -> float | None:
-        run = self.run
-        return at_best(run.problem, run.plan).steps_needed if run.plan.predictable else None
+        """The same at the best rate."""
+        return self.survey.theory.steps_at_best_rate if self.run.plan.predictable else None
 
-    @may_overflow
-    def error_by_direction(self, working_weights: Floats) -> Floats:
-        """The MSE above the optimum's, split by eigen-direction from steepest to flattest."""
-        problem = self.run.problem
-        coordinates = problem.offset(working_weights) @ problem.spectrum.directions
-        unit = problem.scaler.scale[-1] ** 2 / problem.rows
-        # Beside a direction that has exploded, what another seems to hold is rounding.
-        largest = abs(coordinates).max(axis=-1, keepdims=True)
-        lost = (abs(coordinates) < 1e-12 * largest) & (largest > 1e6 * largest.flat[0])
-        return np.where(lost, np.nan, coordinates**2 * problem.spectrum.values * unit)
+    @lazy
+    def explanation(self) -> dict[str, str]:
+        """Paragraphs for a first-year student, by their headings."""
+        paragraphs = {
+            "The shape of the loss.": shape_paragraph(self.survey.theory, self.causes),
+            "Many optima.": many_optima_paragraph(self.dependent_columns),
+            "The rate.": rate_paragraph(self.survey, self.verdict),
+            "The forecast.": forecast_paragraph(
+                self.run, self.converged_at, self.steps_needed, self.steps_needed_at_best
+            ),
+            "The guard.": guard_paragraph(self.run),
+        }
+        return {heading: text for heading, text in paragraphs.items() if text}
 
     @lazy
     def remedy(self) -> Remedy | None:
-        return find_remedy(self.run, self.verdict)
+        """The smallest change that was seen to converge."""
+        fix = find_fix(self.run, self.verdict, self.survey)
+        return Remedy(fix.changes, fix.run, fix_label(fix), fix_sentence(fix)) if fix else None
 
     @property
     def fix(self) -> Run | None:
+        """The remedy's run."""
         return self.remedy.run if self.remedy else None
 
+    def check_weights(self, text: str) -> Answer:
+        """Compare the final weights of a student's code with this run's, by running each slip."""
+        divergence = self.headline if self.verdict is Verdict.DIVERGED else ""
+        return comparison_answer(self.run, compare_weights(self.run, text), divergence)
 
-def diagnose(run: Run) -> Diagnosis:
-    return Diagnosis(run, judge(run))
+
+def diagnose(run: Run, survey: RateSurvey | None = None) -> Diagnosis:
+    """Judge a run. Runs that differ only in their rate can share a `survey`, to save time."""
+    survey = survey or RateSurvey(run.problem, run.plan.setup)
+    return Diagnosis(run, survey, judge(run, survey))

@@ -1,4 +1,4 @@
-"""The optimizers. To add one, write its update and give it an entry in RULES.
+"""The update rules. To add one, write its update and give it an entry in RULES.
 
 An update takes one weight's gradient `g`, its `rate`, its memories of past gradients `m` and past
 squared gradients `v`, then the rule's constants. It returns the amount to subtract from the weight,
@@ -11,29 +11,36 @@ from typing import NamedTuple
 
 import numpy as np
 
-Update = tuple[float, float, float]
+from .support import lazy
+
+Update = tuple[float, float, float]  # the amount to subtract, the new m, and the new v
 
 
 def gd(g: float, rate: float, m: float, v: float) -> Update:
+    """Plain descent: w ← w − η·g."""
     return rate * g, m, v
 
 
 def momentum(g: float, rate: float, m: float, v: float, beta: float) -> Update:
+    """The heavy ball. The velocity m ← β·m + g, and w ← w − η·m."""
     m = beta * m + g
     return rate * m, m, v
 
 
 def nesterov(g: float, rate: float, m: float, v: float, beta: float) -> Update:
+    """Momentum that looks one step ahead: m ← β·m + g, and w ← w − η·(g + β·m)."""
     m = beta * m + g
     return rate * (g + beta * m), m, v
 
 
 def adagrad(g: float, rate: float, m: float, v: float, eps: float) -> Update:
+    """v ← v + g² sums all squared gradients, and w ← w − η·g / (√v + ε)."""
     v = v + g * g
     return rate * g / (np.sqrt(v) + eps), m, v
 
 
 def rmsprop(g: float, rate: float, m: float, v: float, alpha: float, eps: float) -> Update:
+    """v ← α·v + (1 − α)·g² averages the recent ones, and w ← w − η·g / (√v + ε)."""
     v = alpha * v + (1 - alpha) * g * g
     return rate * g / (np.sqrt(v) + eps), m, v
 
@@ -49,24 +56,29 @@ def adam(
     c1: float,
     c2: float,
 ) -> Update:
+    """m and v average g and g², and w ← w − η·c1·m / (√(c2·v) + ε)."""
     m = beta1 * m + (1 - beta1) * g
     v = beta2 * v + (1 - beta2) * g * g
     return rate * c1 * m / (np.sqrt(c2 * v) + eps), m, v
 
 
 def adam_constants(t: int, hyper: tuple[float, ...]) -> tuple[float, ...]:
+    """c1 and c2 are 1 / (1 − βᵗ). They make up for m and v having started at zero."""
     beta1, beta2, eps = hyper
-    # Once t·(1 − β) passes 40, βᵗ is too small to change 1 − βᵗ.
+    # Once t·(1 − β) passes 40, βᵗ < e⁻⁴⁰ is too small to change 1 − βᵗ.
     c1 = 1 / (1 - beta1**t) if t * (1 - beta1) < 40 else 1.0
     c2 = 1 / (1 - beta2**t) if t * (1 - beta2) < 40 else 1.0
     return beta1, beta2, eps, c1, c2
 
 
 def unchanging(t: int, hyper: tuple[float, ...]) -> tuple[float, ...]:
+    """The constants of a rule that does not depend on the step's number t."""
     return hyper
 
 
 class Hyperparameter(NamedTuple):
+    """A constant of a rule that users can set, and its range."""
+
     label: str
     low: float
     high: float
@@ -84,6 +96,8 @@ HYPERPARAMETERS = {
 
 @dataclass(frozen=True)
 class Rule:
+    """An update, with what pages and theory need to know of it."""
+
     label: str
     update: Callable[..., Update]
     # Lines "name = expression". A name in braces is a number of the step; m₀ and v₀ are the old
@@ -93,27 +107,25 @@ class Rule:
     # The rate limit as a multiple of 2/λmax. Only a rule that is linear in g and m has one.
     limit: Callable[..., float] | None = None
     constants: Callable[..., tuple[float, ...]] = unchanging  # computed once a step
-    source: str = "least_squares"  # where g comes from; the others need the full batch
 
     @property
-    def takes_batches(self) -> bool:
-        return self.source == "least_squares"
+    def is_linear(self) -> bool:
+        """Whether the update is linear in g and m, which giving it a `limit` declares."""
+        return self.limit is not None
 
-    @property
+    @lazy
     def has_velocity(self) -> bool:
-        return any(line.startswith("m =") for line in self.formula)
+        """Whether m moves a weight whose gradient is zero. The update itself is asked."""
+        constants = self.constants(1, tuple(self.hyper.values()))
+        with np.errstate(all="ignore"):
+            change, _, _ = self.update(np.float64(0), 1.0, 1.0, 1.0, *constants)
+        return bool(abs(change) > 0)
 
-    @property
-    def adaptive(self) -> bool:
-        """Its stride is about the rate itself, whatever the gradient's size."""
-        return self.limit is None and self.update is not gd
 
-
-_PLAIN = ("update = {rate} × {g}",)
 _VELOCITY = "m = {beta} × {m₀} + {g}"
 
 RULES = {
-    "gd": Rule("Gradient descent", gd, _PLAIN, limit=lambda: 1),
+    "gd": Rule("Gradient descent", gd, ("update = {rate} × {g}",), limit=lambda: 1),
     "momentum": Rule(
         "Momentum",
         momentum,
@@ -153,6 +165,4 @@ RULES = {
         {"beta1": 0.9, "beta2": 0.999, "eps": 1e-8},
         constants=adam_constants,
     ),
-    "newton": Rule("Newton", gd, _PLAIN, limit=lambda: 1, source="newton"),
-    "waterfall": Rule("Waterfall (瀑布下降法)", gd, _PLAIN, source="waterfall"),
 }

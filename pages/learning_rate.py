@@ -1,9 +1,7 @@
 """Learning rate: every rate at once."""
 
-from dataclasses import replace
-
 from engine import Diagnosis, Trial, Verdict
-from engine.analysis import sweep_plan
+from engine.analysis import sweep_rates
 from engine.support import count, format_number
 
 from .charts.sweep import sweep_scene
@@ -19,16 +17,16 @@ def page() -> None:
     visit = current()
     sidebar(["scaling", "optimizer", "steps"])
     workspace = visit.workspace
-    problem, plan = workspace.problem, replace(workspace.plan, rate=1.0)
-    trials = workspace.remember(("sweep", problem, plan), lambda: sweep_plan(problem, plan))
-    theory = Diagnosis(trials[0].run, trials[0].verdict)
+    survey = workspace.survey
+    trials = workspace.remember(("sweep", survey), lambda: sweep_rates(survey))
+    theory = Diagnosis(trials[0].run, survey, trials[0].verdict)
 
     def use_in_the_lab(rate: float) -> None:
         visit.change(rate=rate)
         visit.go_to("lab")
 
     text.write(_summary(trials, theory), style="dl-headline")
-    cursor = visit.cursor or float(workspace.plan.rates.max())
+    cursor = visit.cursor or workspace.plan.largest_rate
     stage(
         sweep_scene(trials, theory, visit.experiment, cursor), "sweep_stage", action=use_in_the_lab
     )

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from engine import diagnose
-from engine.analysis import FAIR_SHARE, compare_scalings, fair_run, morph_runs
+from engine.analysis import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
 from engine.model import SCALINGS
 from engine.support import format_number
 
@@ -35,7 +35,7 @@ def page() -> None:
             f"{SCALINGS[scaling]} scaling takes the condition number from "
             f"{format_number(raw.condition_number, 2)} to "
             f"{format_number(scaled.condition_number, 2)}. Both runs "
-            f"are plain descent from zeros, at {FAIR_SHARE:.0%} of their own rate limit.",
+            f"are plain descent from zeros, at {FAIR_FRACTION:.0%} of their own rate limit.",
             style="dl-headline",
         )
     with option:
@@ -43,7 +43,7 @@ def page() -> None:
     stage(side_by_side(raw, scaled, experiment, visit.cursor), "scaling_stage")
 
     headings = ["Scaling", "Condition number", "Rate limit"]
-    headings += [f"Steps to converge at {FAIR_SHARE:.0%} of it", "At the best rate"]
+    headings += [f"Steps to converge at {FAIR_FRACTION:.0%} of it", "At the best rate"]
     facts = workspace.remember(("scalings", problem, loss), lambda: compare_scalings(problem, loss))
     rows = [
         [

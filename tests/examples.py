@@ -2,12 +2,15 @@
 
 import numpy as np
 import pandas as pd
+from sklearn.preprocessing import StandardScaler
 
 import engine
+from engine.descent.methods import METHODS
 from engine.descent.shuffling import shuffled_epochs
 from engine.model.scaling import SCALINGS
-from engine.rules import RULES
 from pages.state.samples import SHIPPED
+
+PENGUIN_FEATURES = ["flipper_length_mm", "bill_depth_mm"]
 
 
 def sample(name):
@@ -19,9 +22,8 @@ def ames(**options):
 
 
 def penguins(**options):
-    features = ["flipper_length_mm", "bill_depth_mm"]
     return engine.Problem(
-        sample("penguins"), "body_mass_g", features, scaling="standard", **options
+        sample("penguins"), "body_mass_g", PENGUIN_FEATURES, scaling="standard", **options
     )
 
 
@@ -51,7 +53,7 @@ def random_frame(rng):
 
 def random_settings(rng):
     """For a problem, and for a run without its rate."""
-    optimizer = str(rng.choice(list(RULES)))
+    optimizer = str(rng.choice(list(METHODS)))
     shape = {
         "intercept": bool(rng.random() < 0.8),
         "degree": int(rng.choice([1, 1, 1, 2])),
@@ -63,7 +65,7 @@ def random_settings(rng):
         "optimizer": optimizer,
         "steps": int(rng.choice([1, 7, 200, 3000])),
         "batch_size": [None, None, 1, 4][rng.integers(4)]
-        if RULES[optimizer].takes_batches
+        if METHODS[optimizer].takes_batches
         else None,
         "shuffle": bool(rng.random() < 0.7),
         "loss": str(rng.choice(["mse", "half_mse", "sse", "half_sse"])),
@@ -73,9 +75,16 @@ def random_settings(rng):
     }
 
 
-def reference(problem, rate, steps, optimizer="gd", batch_size=None, shuffle=True, loss="mse"):
+def penguin_rows():
+    """X and y of `penguins()`, read and scaled by pandas and scikit-learn alone."""
+    frame = pd.read_csv(SHIPPED / "penguins.csv")[[*PENGUIN_FEATURES, "body_mass_g"]].dropna()
+    scaled = StandardScaler().fit_transform(frame[PENGUIN_FEATURES])
+    return np.c_[np.ones(len(frame)), scaled], frame["body_mass_g"].to_numpy(float)
+
+
+def reference(rows, rate, steps, optimizer="gd", batch_size=None, shuffle=True, loss="mse"):
     """Working weights at every step, and each batch's MSE, straight from the papers' formulas."""
-    X, y = problem.working_rows[:, :-1], problem.working_rows[:, -1]
+    X, y = rows
     n, batch = len(y), batch_size or len(y)
     w, m, v = np.zeros((3, X.shape[1]))
     path, losses, queue, epoch = [w], [], [], 0
@@ -83,14 +92,14 @@ def reference(problem, rate, steps, optimizer="gd", batch_size=None, shuffle=Tru
         if not len(queue):
             queue = shuffled_epochs(0, n, epoch, 1) if shuffle and batch < n else np.arange(n)
             epoch += 1
-        rows, queue = queue[:batch], queue[batch:]
-        errors = X[rows] @ w - y[rows]
-        each = 2 * errors[:, None] * X[rows]
+        now, queue = queue[:batch], queue[batch:]
+        errors = X[now] @ w - y[now]
+        each = 2 * errors[:, None] * X[now]
         if optimizer == "waterfall":
             for row in each:
                 if abs(row).min() > abs(w).max() > 0:
                     row *= abs(w).max() / (10 * abs(row).min())
-        g = each.sum(axis=0) / (len(rows) if "mse" in loss else 1) / (2 if "half" in loss else 1)
+        g = each.sum(axis=0) / (len(now) if "mse" in loss else 1) / (2 if "half" in loss else 1)
         if optimizer in ("momentum", "nesterov"):
             m = 0.9 * m + g
             g = m if optimizer == "momentum" else g + 0.9 * m

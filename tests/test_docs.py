@@ -1,4 +1,5 @@
 import re
+import shutil
 import subprocess
 import sys
 from urllib.parse import parse_qs
@@ -49,3 +50,17 @@ def test_the_recipes_links_give_the_stated_results(link, result):
     values, faults = from_link(parse_qs(link[1]))
     assert not faults
     assert f" {filled(result, 'lab', restore(values).workspace)}" in text[link.end() :][:300]
+
+
+def test_a_rule_added_as_the_docs_say_runs_and_exports(tmp_path):
+    shutil.copytree(ROOT / "engine", tmp_path / "engine", ignore=lambda *_: ["__pycache__"])
+    with (tmp_path / "engine" / "rules.py").open("a", encoding="utf-8") as rules:
+        rules.write("\n\n" + blocks("optimizers.md", "python")[0])
+    program = (
+        "import engine, engine.export, pandas;"
+        "problem = engine.Problem(pandas.DataFrame({'x': [1, 2], 'y': [5, 9]}), 'y', ['x']);"
+        "run = engine.descend(problem, 0.25, 3, 'sign');"
+        "print(run.weights, len(engine.export.script_zip(run)) > 0)"
+    )
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, text=True)
+    assert output == "[0.75 0.75] True\n"

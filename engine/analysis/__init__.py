@@ -1,50 +1,65 @@
 """Run → findings: theory, verdict, fix and rate search. Findings are values, never sentences."""
 
-from .causes import dependent_columns, find_causes
-from .convergence import converged_at, weight_misses
-from .fix import Remedy, find_remedy
-from .forecast import Forecast, at_best
-from .rate_search import COARSE_TRIALS, FINE_TRIALS, Trial, sweep, sweep_plan, tune, tuned_rate
-from .scalings import FAIR_SHARE, compare_scalings, fair_run, morph_runs
-from .stability import (
-    SafeRate,
-    felt_condition_number,
-    plain_limit,
-    rate_limit,
-    rate_range,
-    safe_rate,
+from .causes import (
+    Cause,
+    ColumnSize,
+    FarFromZero,
+    NearCopy,
+    NearSum,
+    UnequalSizes,
+    dependent_columns,
+    find_causes,
 )
-from .verdict import ILL_CONDITIONED, Verdict, at_rest, judge, no_rate_gets_there
+from .convergence import converged_at, weight_misses
+from .directions import error_by_direction
+from .final_weights import Comparison, Matches, NotFinite, Slipped, Unexplained, compare_weights
+from .fix import Fix, find_fix
+from .races import rank, run_entrant, work_until
+from .rate_search import COARSE_TRIALS, FINE_TRIALS, Trial, sweep, sweep_rates, tune, tuned_rate
+from .scalings import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
+from .survey import RateSurvey
+from .theory import ILL_CONDITIONED, SafeRate, Theory
+from .verdict import Verdict, at_rest, judge
 
 __all__ = [
     "COARSE_TRIALS",
-    "FAIR_SHARE",
+    "FAIR_FRACTION",
     "FINE_TRIALS",
     "ILL_CONDITIONED",
-    "Forecast",
-    "Remedy",
+    "Cause",
+    "ColumnSize",
+    "Comparison",
+    "FarFromZero",
+    "Fix",
+    "Matches",
+    "NearCopy",
+    "NearSum",
+    "NotFinite",
+    "RateSurvey",
     "SafeRate",
+    "Slipped",
+    "Theory",
     "Trial",
+    "UnequalSizes",
+    "Unexplained",
     "Verdict",
-    "at_best",
     "at_rest",
     "compare_scalings",
+    "compare_weights",
     "converged_at",
     "dependent_columns",
+    "error_by_direction",
     "fair_run",
-    "felt_condition_number",
     "find_causes",
-    "find_remedy",
+    "find_fix",
     "judge",
     "morph_runs",
-    "no_rate_gets_there",
-    "plain_limit",
-    "rate_limit",
-    "rate_range",
-    "safe_rate",
+    "rank",
+    "run_entrant",
     "sweep",
-    "sweep_plan",
+    "sweep_rates",
     "tune",
     "tuned_rate",
     "weight_misses",
+    "work_until",
 ]

@@ -1,80 +1,115 @@
-"""Which columns make the valley narrow, in sentences."""
+"""Which columns make the valley narrow.
 
+Each cause has a `factor`: about how much it alone multiplies the condition number.
+"""
+
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from ..model import Problem, column_norms
-from ..support import format_number, listing, may_overflow
+from ..model import Problem, Term, column_norms
+from ..support import may_overflow
 
-NOTABLE = 10  # a cause is named when it alone multiplies the condition number by about this
+NOTABLE = 10  # the factor from which a cause is named
+ALIKE = 0.9  # the correlation from which one column is nearly a copy of another
+IDENTICAL = 1 - 1e-14
+TAKES_PART = 0.2  # of the largest entry in the flattest direction
+IN_NULL_SPACE = 1e-8  # of the largest entry in a direction that changes nothing
 
 
-class Cause(NamedTuple):
+class ColumnSize(NamedTuple):
+    """A term, and the RMS of its column as the optimizer sees it."""
+
+    term: Term
+    size: float
+
+
+@dataclass(frozen=True)
+class UnequalSizes:
+    """Curvature grows as the square of a column's size."""
+
     factor: float
-    sentence: str
+    largest: ColumnSize
+    smallest: ColumnSize
+
+
+@dataclass(frozen=True)
+class FarFromZero:
+    """A column whose mean is many deviations from zero is nearly the intercept's column."""
+
+    factor: float
+    name: str
+    deviations: float
+
+
+@dataclass(frozen=True)
+class NearCopy:
+    """Two columns are highly correlated."""
+
+    factor: float
+    original: str
+    copy: str
+    correlation: float
+
+
+@dataclass(frozen=True)
+class NearSum:
+    """Some mixture of these columns is nearly zero."""
+
+    factor: float
+    names: tuple[str, ...]
+
+
+Cause = UnequalSizes | FarFromZero | NearCopy | NearSum
 
 
 @may_overflow
-def find_causes(problem: Problem) -> list[str]:
+def find_causes(problem: Problem) -> list[Cause]:
     """Worst first."""
-    found = [_sizes(problem), _offset(problem), _near_copy(problem)]
+    found = [_unequal_sizes(problem), _far_from_zero(problem), _alike(problem)]
     notable = [cause for cause in found if cause and cause.factor >= NOTABLE]
-    return [cause.sentence for cause in sorted(notable, reverse=True)]
+    return sorted(notable, key=lambda cause: -cause.factor)
 
 
 def dependent_columns(problem: Problem) -> list[str]:
     """Those that can be made from one another, so that there are many optima."""
     null = abs(problem.null_space * column_norms(problem.root)[:, None])
-    involved = (null > 1e-8 * null.max(axis=0, initial=0)).any(axis=1)
+    involved = (null > IN_NULL_SPACE * null.max(axis=0, initial=0)).any(axis=1)
     return [name for name, is_in in zip(problem.design.names, involved, strict=True) if is_in]
 
 
-def _sizes(problem: Problem) -> Cause | None:
+def _unequal_sizes(problem: Problem) -> Cause | None:
     sizes = np.linalg.norm(problem.root, axis=0) / np.sqrt(problem.rows)
-    large, small = sizes.argmax(), np.where(sizes > 0, sizes, np.inf).argmin()
-    if not sizes[small]:
+    ends = sizes.argmax(), np.where(sizes > 0, sizes, np.inf).argmin()
+    largest, smallest = (ColumnSize(problem.design.terms[j], sizes[j]) for j in ends)
+    if not smallest.size:
         return None
-
-    def typical(column: np.intp) -> str:
-        if problem.design.intercept and column == 0:
-            return "the intercept's column is all ones"
-        return f"{problem.design.names[column]} is typically {format_number(sizes[column], 3)}"
-
-    sentence = f"The columns differ in size: {typical(large)}, while {typical(small)}."
-    return Cause((sizes[large] / sizes[small]) ** 2, sentence)
+    return UnequalSizes((largest.size / smallest.size) ** 2, largest, smallest)
 
 
-def _offset(problem: Problem) -> Cause | None:
+def _far_from_zero(problem: Problem) -> Cause | None:
     design = problem.design
     if not design.intercept:
         return None
     mean, deviation = (design.moments.mean - problem.scaler.shift), design.moments.deviation
     distances = np.where(deviation > 0, abs(mean) / deviation, 0)[:-1]
     far = distances.argmax()
-    sentence = (
-        f"{design.names[far]} is far from zero: its mean is {format_number(distances[far], 3)} "
-        "times its "
-        "standard deviation, so its weight and the intercept do nearly the same job."
-    )
-    return Cause(4 * distances[far] ** 2, sentence)
+    return FarFromZero(4 * distances[far] ** 2, design.names[far], distances[far])
 
 
-def _near_copy(problem: Problem) -> Cause | None:
+def _alike(problem: Problem) -> Cause | None:
     design = problem.design
-    standard = problem.rescaled("standard")
-    unit = (standard.root / column_norms(standard.root))[:, design.intercept :]
     names = design.names[design.intercept :]
-    likeness = np.triu(unit.T @ unit, 1)
-    first, second = np.unravel_index(abs(likeness).argmax(), likeness.shape)
-    alike, left_after_scaling = likeness[first, second], standard.spectrum.condition_number
-    if 0.9 < abs(alike) < 1 - 1e-14:
-        sentence = (
-            f"{names[second]} is nearly a copy of {names[first]} (correlation {alike:.4f}), "
-            "which no scaling can undo."
-        )
-    else:
-        flattest = abs(standard.spectrum.directions[design.intercept :, -1])
-        mixed = [names[j] for j in np.argsort(-flattest) if flattest[j] >= 0.2 * flattest.max()]
-        sentence = f"{listing(mixed)} nearly add up to one another, which no scaling can undo."
-    return Cause(left_after_scaling, sentence) if len(names) > 1 else None
+    if len(names) < 2:
+        return None
+    standard = problem.rescaled("standard")
+    left_after_scaling = standard.spectrum.condition_number
+    unit = (standard.root / column_norms(standard.root))[:, design.intercept :]
+    correlations = np.triu(unit.T @ unit, 1)
+    first, second = np.unravel_index(abs(correlations).argmax(), correlations.shape)
+    if ALIKE < abs(correlation := correlations[first, second]) < IDENTICAL:
+        return NearCopy(left_after_scaling, names[first], names[second], correlation)
+    flattest = abs(standard.spectrum.directions[design.intercept :, -1])
+    mixed = [j for j in np.argsort(-flattest) if flattest[j] >= TAKES_PART * flattest.max()]
+    return NearSum(left_after_scaling, tuple(names[j] for j in mixed))

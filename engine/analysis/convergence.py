@@ -24,11 +24,13 @@ def weight_misses(problem: Problem, working_weights: Floats) -> Floats:
 
 
 def is_close(problem: Problem, working_weights: Floats) -> NDArray[np.bool_]:
+    """Whether both the predictions and every weight are near the optimum's."""
     predictions_agree = problem.excess(working_weights) <= (CLOSE * problem.spread) ** 2
     return predictions_agree & (weight_misses(problem, working_weights) <= 1).all(axis=-1)
 
 
 def has_converged(run: Run) -> bool:
+    """Whether it is close at its end or, with batches, through its last steps."""
     first = run.steps if run.plan.full_batch else int(run.steps * (1 - LAST_SHARE))
     if not is_close(run.problem, run.history.weights[run.history.steps >= first]).all():
         return False

@@ -1,21 +1,22 @@
 """Plain descent under each scaling, at rates that are fair to all."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
-from ..descent import Plan, Run, execute
+from ..descent import Plan, Run, Setup, execute
 from ..model import SCALINGS, Problem
 from ..support import report, rounded
 from .forecast import Forecast
-from .stability import plain_limit
+from .theory import Theory
 
-FAIR_SHARE = 0.25  # of each scaling's own rate limit
+FAIR_FRACTION = 0.25  # of each scaling's own rate limit
 MORPH_FRAMES, MORPH_STEPS = 51, 100
 
 
 class ScalingFacts(NamedTuple):
+    """One scaling's row in a comparison. None stands for never."""
+
     scaling: str
     condition_number: float
     rate_limit: float
@@ -23,13 +24,14 @@ class ScalingFacts(NamedTuple):
     steps_at_best_rate: float | None
 
 
-def fair_plan(problem: Problem, steps: int, loss: str) -> Plan:
-    plan = Plan.of(problem.rows, problem.size, steps=steps, loss=loss)
-    return replace(plan, rate=rounded(FAIR_SHARE * plain_limit(problem, plan), 2))
+def _fair_plan(problem: Problem, steps: int, loss: str) -> Plan:
+    setup = Setup.of(problem.rows, problem.size, steps=steps, loss=loss)
+    return setup.at(rounded(FAIR_FRACTION * Theory(problem, setup).plain_limit, 2))
 
 
 def fair_run(problem: Problem, steps: int, loss: str) -> Run:
-    return execute(problem, fair_plan(problem, steps, loss))
+    """Plain descent from zeros, at the fair fraction of this problem's limit."""
+    return execute(problem, _fair_plan(problem, steps, loss))
 
 
 def compare_scalings(problem: Problem, loss: str) -> list[ScalingFacts]:
@@ -37,8 +39,9 @@ def compare_scalings(problem: Problem, loss: str) -> list[ScalingFacts]:
     facts = []
     for scaling in SCALINGS:
         scaled = problem.rescaled(scaling, problem.scale_target)
-        forecast = Forecast(scaled, fair_plan(scaled, 1, loss))
-        fair = forecast.steps_to_converge(forecast.rate)
+        plan = _fair_plan(scaled, 1, loss)
+        forecast = Forecast(scaled, plan.setup)
+        fair = forecast.steps_to_converge(plan.largest_rate)
         best = fair and min(fair, forecast.steps_to_converge(forecast.best_rate(fair)) or fair)
         condition = scaled.spectrum.condition_number
         facts.append(ScalingFacts(scaling, condition, forecast.limit, fair, best))
@@ -46,9 +49,10 @@ def compare_scalings(problem: Problem, loss: str) -> list[ScalingFacts]:
 
 
 def morph_runs(problem: Problem, loss: str) -> list[tuple[float, Run]]:
-    """A short run at each share of the way from raw to standardized."""
-    runs = []
-    for share in np.linspace(0, 1, MORPH_FRAMES).tolist():
-        report(share)
-        runs.append((share, fair_run(problem.rescaled("standard", share=share), MORPH_STEPS, loss)))
+    """A short run at each fraction of the way from raw to standardized."""
+    standard, runs = problem.rescaled("standard").scaler, []
+    for fraction in np.linspace(0, 1, MORPH_FRAMES).tolist():
+        report(fraction)
+        between = problem.rescaled("standard", scaler=standard.part_way(fraction))
+        runs.append((fraction, fair_run(between, MORPH_STEPS, loss)))
     return runs

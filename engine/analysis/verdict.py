@@ -5,19 +5,19 @@ from enum import StrEnum
 
 import numpy as np
 
-from ..descent import Plan, Run, execute
-from ..model import Problem
+from ..descent import Run, execute
 from ..support import Floats, may_overflow
 from .convergence import has_converged, is_close
-from .forecast import AT_THE_LIMIT, Forecast, at_best
-from .stability import felt_condition_number, rate_range
+from .forecast import AT_THE_LIMIT, Forecast
+from .survey import PROBE_COST, RateSurvey
+from .theory import Theory
 
-ILL_CONDITIONED = 100
-PROBE_COST = 1_000_000  # each probe takes about a millisecond, so the verdict never waits
 BLOWN_UP = 1e6  # times the error at the start
 
 
 class Verdict(StrEnum):
+    """Each equals its word."""
+
     DIVERGED = "diverged"
     CONVERGED = "converged"
     OSCILLATING = "oscillating"
@@ -26,62 +26,50 @@ class Verdict(StrEnum):
     SLOW = "slow"
 
 
-def judge(run: Run, stalls: bool | None = None) -> Verdict:
-    """`stalls` saves asking again whether no rate gets there, for runs that differ only in rate."""
+def judge(run: Run, survey: RateSurvey) -> Verdict:
+    """The first verdict that matches."""
     if _diverges(run):
         return Verdict.DIVERGED
     if has_converged(run):
         return Verdict.CONVERGED
-    if stalls is None:
-        stalls = no_rate_gets_there(run.problem, run.plan)
-    hovers = _hovers(run, stalls)
+    hovers = _hovers(run, survey.stalls)
     if _oscillates(run, hovers):
         return Verdict.OSCILLATING
     if hovers:
         return Verdict.NOISY
-    return Verdict.STALLED if stalls else Verdict.SLOW
+    return Verdict.STALLED if survey.stalls else Verdict.SLOW
 
 
-def no_rate_gets_there(problem: Problem, plan: Plan) -> bool:
-    if felt_condition_number(problem, plan) < ILL_CONDITIONED:
-        return False
-    if plan.rule.limit is not None:
-        return not at_best(problem, plan).some_rate_converges
-    if not plan.rule.adaptive:  # the waterfall, whose guard can only slow plain descent
-        return not at_best(problem, replace(plan, optimizer="gd")).some_rate_converges
-    probe = replace(plan, batch_size=None, tolerance=None).within(PROBE_COST)
-    return not any(
-        is_close(problem, execute(problem, replace(probe, rate=rate), 60).history.weights).any()
-        for rate in np.geomspace(*rate_range(problem, plan), 12)[4:]
-    )
+def _forecast(run: Run) -> Forecast:
+    return Theory(run.problem, run.plan.setup).forecast_for(run.plan)
 
 
 def _last_rate(run: Run) -> float:
-    return float(run.plan.rates.max() * run.plan.decay(np.array([max(run.steps, 1)]))[0])
+    return float(run.plan.largest_rate * run.plan.decay(np.array([max(run.steps, 1)]))[0])
 
 
 def _mean_rate(run: Run) -> float:
     updates = np.linspace(1, max(run.steps, 1), 200).round().astype(int)
-    return float(run.plan.rates.max() * run.plan.decay(updates).mean())
+    return float(run.plan.largest_rate * run.plan.decay(updates).mean())
 
 
 @may_overflow
 def _diverges(run: Run) -> bool:
     if run.ending == "overflow" or not np.isfinite(run.mse):
         return True
-    if run.plan.rule.adaptive or run.excess[-1] == 0:
+    if run.plan.method.is_adaptive or run.excess[-1] == 0:
         return False  # an adaptive rule's stride is bounded
     if run.excess[-1] > BLOWN_UP * max(run.excess[0], run.problem.spread**2):
         return True
-    if run.plan.rule.limit is not None and run.plan.full_batch:
-        return _last_rate(run) > Forecast(run.problem, run.plan).limit * (1 + AT_THE_LIMIT)
+    if run.plan.method.is_linear and run.plan.full_batch:
+        return _last_rate(run) > _forecast(run).limit * (1 + AT_THE_LIMIT)
     return run.plan.schedule == "constant" and _probe_grows(run)
 
 
 def _probe_grows(run: Run) -> bool:
     """Run again from so far away that noise is nothing, and see whether the distance grows."""
     problem, plan = run.problem, run.plan
-    if plan.rule.limit is None:  # the waterfall is not linear: let it carry on from where it is
+    if not plan.method.is_linear:  # the waterfall is not linear: let it carry on from where it is
         start, steps = run.working_weights, 2000
     else:
         far = 1e12 * (abs(problem.working_optimum).max() + abs(problem.triangle[:, -1]).max() + 1)
@@ -103,11 +91,11 @@ def _stretch(run: Run, first: float, last: float) -> Floats:
 @may_overflow
 def _hovers(run: Run, stalls: bool) -> bool:
     problem, plan = run.problem, run.plan
-    if plan.rule.limit is not None:
+    if plan.method.is_linear:
         if plan.full_batch or stalls:
             return False
         # The average of such runs follows the full-batch forecast. What is left over is noise.
-        forecast = Forecast(problem, plan)
+        forecast = _forecast(run)
         rate = _mean_rate(run)
         average = forecast.weights(rate, max(run.steps, 1))
         noise = problem.excess(_stretch(run, 0.9, 1)).mean()
@@ -116,11 +104,15 @@ def _hovers(run: Run, stalls: bool) -> bool:
     if run.steps < 8:
         return False
     earlier, later = _stretch(run, 0.5, 0.75), _stretch(run, 0.75, 1)
-    if plan.rule.adaptive and not plan.full_batch and problem.excess(later).mean() > run.excess[0]:
+    if (
+        plan.method.is_adaptive
+        and not plan.full_batch
+        and problem.excess(later).mean() > run.excess[0]
+    ):
         return True  # its stride is longer than the way was
     if not len(earlier) or problem.excess(later).mean() < problem.excess(earlier).mean() / 2:
         return False
-    if not plan.rule.adaptive:
+    if not plan.method.is_adaptive:
         return at_rest(run) and not stalls
     # In some direction, is it stuck to one side of the optimum rather than all around it?
     directions = problem.spectrum.directions
@@ -157,12 +149,12 @@ def at_rest(run: Run) -> bool:
 @may_overflow
 def _oscillates(run: Run, hovers: bool) -> bool:
     problem, plan = run.problem, run.plan
-    if plan.rule.limit is not None:
-        forecast, rate = Forecast(problem, plan), _mean_rate(run)
+    if plan.method.is_linear:
+        forecast, rate = _forecast(run), _mean_rate(run)
         if plan.predictable and rate >= forecast.limit * (1 - AT_THE_LIMIT):
             return True
-        return not hovers and forecast.bouncing_share(rate, run.steps) > 0.5
-    if hovers and plan.rule.adaptive:
+        return not hovers and forecast.bouncing_fraction(rate, run.steps) > 0.5
+    if hovers and plan.method.is_adaptive:
         return False
     # Without theory, look: does most of the recent error swing about its own average?
     recent = run.replay(np.arange(max(run.steps - 32, run.steps // 2), run.steps + 1)).weights

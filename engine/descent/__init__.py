@@ -1,34 +1,41 @@
 """Problem → Run: the plan, schedules, gradient sources, the compiled loop and its history."""
 
-from .conventions import LOSSES, SCHEDULES
-from .driver import Driver
 from .history import History, milestones
-from .inspection import Step, inspect_step, next_updates
-from .kernel import SHRUNK_SO_FAR
-from .plan import PLAN_ARGUMENTS, RATE, RUN_SETTINGS, Plan, steps_per_epoch
+from .inspection import InspectedStep, inspect_step, next_updates
+from .losses import LOSSES
+from .methods import METHODS
+from .plan import PLAN_ARGUMENTS, RATE, RUN_SETTINGS, Plan, Setup, steps_per_epoch
 from .run import Run, descend, execute
 from .saddle import OUTCOMES, SaddleRun, saddle_runs
+from .schedules import SCHEDULES
+from .sequential import run_sequentially
 from .shuffling import shuffle
+from .trajectory import Trajectory
+from .waterfall import SHRUNK, rows_shrunk_at
 
 __all__ = [
     "LOSSES",
+    "METHODS",
     "OUTCOMES",
     "PLAN_ARGUMENTS",
     "RATE",
     "RUN_SETTINGS",
     "SCHEDULES",
-    "SHRUNK_SO_FAR",
-    "Driver",
+    "SHRUNK",
     "History",
+    "InspectedStep",
     "Plan",
     "Run",
     "SaddleRun",
-    "Step",
+    "Setup",
+    "Trajectory",
     "descend",
     "execute",
     "inspect_step",
     "milestones",
     "next_updates",
+    "rows_shrunk_at",
+    "run_sequentially",
     "saddle_runs",
     "shuffle",
     "steps_per_epoch",

@@ -16,24 +16,30 @@ class History:
     """Each step is a checkpoint that the loop can resume from. All is in working units."""
 
     steps: Ints
-    states: Floats
-    tallies: Floats
+    states: Floats  # (steps, 4, size); kernel.py names the rows
+    batch_losses: Floats  # (steps, 2); kernel.py names the columns
 
     @property
     def weights(self) -> Floats:
+        """A row for each step."""
         return self.states[:, WEIGHTS]
 
     @property
     def gradients(self) -> Floats:
+        """At each step's weights, over the rows of the step that follows."""
         return self.states[:, GRADIENT]
 
     def take(self, slots: Ints | slice) -> "History":
-        return History(self.steps[slots], self.states[slots], self.tallies[slots])
+        """Only the steps at these positions."""
+        return History(self.steps[slots], self.states[slots], self.batch_losses[slots])
 
     def merged(self, other: "History") -> "History":
+        """The steps of both, in order."""
         steps, slots = np.unique(np.concatenate([self.steps, other.steps]), return_index=True)
         states = np.concatenate([self.states, other.states])
-        return History(steps, states[slots], np.concatenate([self.tallies, other.tallies])[slots])
+        return History(
+            steps, states[slots], np.concatenate([self.batch_losses, other.batch_losses])[slots]
+        )
 
     def thinned(self, most: int) -> "History":
         """About `most` of the steps, chosen in the way that these were."""
@@ -51,7 +57,7 @@ def milestones(steps: int, most: int = KEPT_STEPS) -> Ints:
     if steps < most:
         kept = np.arange(steps + 1)
     else:
-        dense = most // 6
+        dense = most // 6  # a sixth of the slots; then half go on a log scale, and a third evenly
         spread = [
             np.geomspace(max(dense, 1), steps - 1, most // 4),
             np.linspace(0, steps - 1, most // 6),

@@ -8,26 +8,26 @@ import numpy as np
 
 from ..support import Floats, Ints, may_overflow
 from .history import History
-from .kernel import GRADIENT, SHRUNK, M, V
+from .kernel import GRADIENT, SQUARES, VELOCITY
 from .plan import Plan
 from .run import Run
 from .shuffling import shuffled_epochs
 
 
 @dataclass(frozen=True)
-class Step:
+class InspectedStep:
     """The update that leads to step `number`. All is in working units."""
 
     number: int
     epoch: int  # from 1
     rows: Ints  # positions among the training rows
-    shrunk: int
     before: Floats
     after: Floats
     terms: dict[str, Floats]  # by the names in the rule's formula, one value for each weight
 
 
-def inspect_step(run: Run, number: int) -> Step:
+def inspect_step(run: Run, number: int) -> InspectedStep:
+    """Open up the update that leads to step `number`, from 1."""
     plan = run.plan
     pair = run.replay([number - 1, number])
     epoch, batch = divmod(number - 1, plan.steps_per_epoch)
@@ -35,11 +35,10 @@ def inspect_step(run: Run, number: int) -> Step:
     if plan.shuffled:
         rows = shuffled_epochs(plan.seed, plan.rows, epoch, 1)[rows].astype(np.int64)
     terms = _terms(plan, pair.states[0], number)
-    return Step(
+    return InspectedStep(
         number,
         epoch + 1,
         rows,
-        int(pair.tallies[0, SHRUNK]),
         pair.weights[0],
         pair.weights[1],
         {name: np.broadcast_to(value, plan.size) for name, value in terms.items()},
@@ -55,7 +54,20 @@ def next_updates(plan: Plan, history: History) -> Floats:
 @may_overflow
 def _terms(plan: Plan, state: Floats, t: int) -> dict[str, Any]:
     rate = plan.rates * plan.decay(np.array([t]))
-    inputs = (state[GRADIENT], rate, state[M], state[V], *plan.rule.constants(t, plan.hyper_values))
-    update, m, v = plan.rule.update(*inputs)
-    named = dict(zip(signature(plan.rule.update).parameters, inputs, strict=True))
-    return named | {"t": t, "m₀": state[M], "v₀": state[V], "m": m, "v": v, "update": update}
+    inputs = (
+        state[GRADIENT],
+        rate,
+        state[VELOCITY],
+        state[SQUARES],
+        *plan.method.rule.constants(t, plan.hyper_values),
+    )
+    update, m, v = plan.method.rule.update(*inputs)
+    named = dict(zip(signature(plan.method.rule.update).parameters, inputs, strict=True))
+    return named | {
+        "t": t,
+        "m₀": state[VELOCITY],
+        "v₀": state[SQUARES],
+        "m": m,
+        "v": v,
+        "update": update,
+    }

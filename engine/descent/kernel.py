@@ -1,34 +1,50 @@
-"""The one compiled loop. It takes every step of every run."""
+"""The one compiled loop. It takes every step of every run:
+
+    g = factor × the source's sums over the step's rows
+    w = w − update(g, rate × decay, m, v)
+
+It is compiled once for each pair of a rule and a source.
+"""
 
 import math
 from collections.abc import Callable
 from functools import cache
-from inspect import getsource
+from inspect import getmodule, getsource
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
-from numba import njit
 
-from ..support import Floats, Ints
+from ..limits import MAX_WEIGHTS
+from ..rules import Update
+from ..support import Compiled, Floats, Ints, inlined
 from . import intrinsics, sources
 from .intrinsics import stack_floats
 from .plan import Plan
-from .sources import Data, Sums, inlined
+from .shuffling import Order
+from .sources import Batch
 
 # Rows of a state. The gradient is the one at these weights, which the next step will use.
-WEIGHTS, M, V, GRADIENT = range(4)
-# Tallies. The first two add up the steps before this one; the last two are this step's own.
-SMOOTHED, SHRUNK_SO_FAR, BATCH_LOSS, SHRUNK = range(4)
+WEIGHTS, VELOCITY, SQUARES, GRADIENT = range(4)
+STATE_ROWS = 4
+# Columns of the batch losses: their decaying sum before this step, and this step's own.
+SMOOTHED, OWN = range(2)
 # How a block ended.
 RUNNING, OVERFLOW, TOLERANCE = range(3)
 
+# A known size lets the weights live in registers, but each size takes a second to compile once.
+USUAL_SIZE = 2
+WORTH_COMPILING_FROM_STEPS = 100_000
+WORTH_COMPILING_UP_TO_SIZE = 32
+ANY_SIZE = 0
+
 
 class Block(NamedTuple):
-    """A stretch of steps, and all that is constant through it."""
+    """The steps from `first` up to `stop`, and all that is constant through them."""
 
     first: int
     stop: int
+    order: Order  # the shuffled row numbers of the block's epochs; empty for file order
     position: int  # of the first batch within its epoch
     rows: int
     batch: int
@@ -38,15 +54,16 @@ class Block(NamedTuple):
     decay: Floats  # a multiplier for each step; empty when the rate is constant
     hyper: tuple[float, ...]
     smoothing: float
-    tolerance: float
+    tolerance: float  # on the change in an epoch's sum of squared errors
 
 
 class Carry(NamedTuple):
-    """What one block hands to the next. Changed in place."""
+    """What one block hands to the next. The loop changes these in place."""
 
     state: Floats
-    tallies: Floats
-    epoch_squares: Floats  # of this epoch so far, and of the one before
+    smoothed: Floats  # one number
+    this_epoch: Floats  # one number: the sum of squared errors so far
+    last_epoch: Floats  # the same of the epoch before
 
 
 class Tape(NamedTuple):
@@ -54,104 +71,110 @@ class Tape(NamedTuple):
 
     steps: Ints
     states: Floats
-    tallies: Floats
+    batch_losses: Floats
 
 
-Loop = Callable[[Data, Block, Carry, Tape, int], tuple[int, int]]
-Source = Callable[..., Sums]
+def carry_from(state: Floats, smoothed: float) -> Carry:
+    """To resume from a checkpoint. No epoch is known yet, so none can meet the tolerance."""
+    return Carry(state.copy(), np.full(1, smoothed), np.full(1, np.nan), np.full(1, np.nan))
+
 
 _building = Lock()
-_inline_once = cache(inlined)
 
 
-def loop_for(plan: Plan, source: Source) -> Loop:
-    # A known size lets the weights live in registers, but each size takes a second to compile once.
-    long_and_narrow = not plan.full_batch and plan.steps >= 100_000 and plan.size <= 32
-    known_size = plan.size if plan.size == 2 or long_and_narrow else 0
+def loop_for(plan: Plan, sums: Callable[..., float]) -> Compiled:
+    """The loop for this plan's rule and these sums: loop(inputs, block, carry, tape, slot).
+
+    It returns the tape's next free slot, and how the block ended.
+    """
+    long_and_narrow = (
+        not plan.full_batch
+        and plan.steps >= WORTH_COMPILING_FROM_STEPS
+        and plan.size <= WORTH_COMPILING_UP_TO_SIZE
+    )
+    known_size = plan.size if plan.size == USUAL_SIZE or long_and_narrow else ANY_SIZE
+    rule = plan.method.rule
     with _building:
-        return _specialised(plan.rule.update, plan.rule.constants, source, known_size)
+        return _specialised(rule.update, rule.constants, sums, known_size)
+
+
+@inlined
+def _save(state: Floats, w: Floats, m: Floats, v: Floats, size: int) -> None:
+    for j in range(size):
+        state[WEIGHTS, j], state[VELOCITY, j], state[SQUARES, j] = w[j], m[j], v[j]
 
 
 @cache
 def _specialised(
-    update: Callable[..., tuple[float, float, float]],
+    update: Callable[..., Update],
     constants: Callable[..., tuple[float, ...]],
-    source: Source,
+    sums: Callable[..., float],
     known_size: int,
-) -> Loop:
-    for function in (update, constants, source):
-        _inline_once(function)
-    # Numba's disk cache is keyed on the closure, so an edit to any of these must change it.
-    parts_text = (
-        getsource(update) + getsource(constants) + getsource(sources) + getsource(intrinsics)
-    )
-
-    def loop(data: Data, block: Block, carry: Carry, tape: Tape, slot: int) -> tuple[int, int]:
-        _ = parts_text
+) -> Compiled:
+    def loop(inputs: Any, block: Block, carry: Carry, tape: Tape, slot: int) -> tuple[int, int]:
         size = known_size if known_size else len(block.rates)
         w, m, v, g = stack_floats(), stack_floats(), stack_floats(), stack_floats()
         for j in range(size):
-            w[j], m[j], v[j] = carry.state[WEIGHTS, j], carry.state[M, j], carry.state[V, j]
-        smoothed, shrunk_so_far = carry.tallies[SMOOTHED], carry.tallies[SHRUNK_SO_FAR]
-        this_epoch, last_epoch = carry.epoch_squares[0], carry.epoch_squares[1]
+            w[j] = carry.state[WEIGHTS, j]
+            m[j] = carry.state[VELOCITY, j]
+            v[j] = carry.state[SQUARES, j]
+        smoothed = carry.smoothed[0]
+        this_epoch, last_epoch = carry.this_epoch[0], carry.last_epoch[0]
         epoch_start, position = 0, block.position
         next_kept = tape.steps[slot]
         ending = RUNNING
 
         for step in range(block.first, block.stop):
+            # Between epochs, stop if the last two had nearly the same loss.
             if position == 0:
                 if abs(this_epoch - last_epoch) < block.tolerance:
                     ending = TOLERANCE
                 this_epoch, last_epoch = 0.0, this_epoch
 
-            count = min(block.batch, block.rows - position)
+            # The gradient at these weights.
+            length = min(block.batch, block.rows - position)
             for j in range(size):
                 g[j] = -0.0  # unlike +0.0, adding it changes nothing, so the addition is dropped
-            squares, shrunk = source(data, epoch_start + position, count, w, g, size)
-            per_row = 1 / count
+            squares = sums(inputs, Batch(block.order, epoch_start + position, length), w, g, size)
+            per_row = 1 / length
             factor = block.factor * per_row if block.averaged else block.factor
             if not squares < math.inf:
                 ending = OVERFLOW
 
+            # A checkpoint, if this step is wanted or is the last.
             if step == next_kept or ending != RUNNING:
                 tape.steps[slot] = step
+                _save(tape.states[slot], w, m, v, size)
                 for j in range(size):
-                    tape.states[slot, WEIGHTS, j], tape.states[slot, M, j] = w[j], m[j]
-                    tape.states[slot, V, j], tape.states[slot, GRADIENT, j] = v[j], factor * g[j]
-                tape.tallies[slot, SMOOTHED] = smoothed
-                tape.tallies[slot, SHRUNK_SO_FAR] = shrunk_so_far
-                tape.tallies[slot, BATCH_LOSS] = squares * per_row
-                tape.tallies[slot, SHRUNK] = shrunk
+                    tape.states[slot, GRADIENT, j] = factor * g[j]
+                tape.batch_losses[slot, SMOOTHED] = smoothed
+                tape.batch_losses[slot, OWN] = squares * per_row
                 slot += 1
                 if ending != RUNNING or slot == len(tape.steps):
                     break
                 next_kept = tape.steps[slot]
 
+            # The update.
             decay = block.decay[step - block.first] if len(block.decay) else 1.0
             now = constants(step + 1, block.hyper)
             for j in range(size):
                 change, m[j], v[j] = update(factor * g[j], block.rates[j] * decay, m[j], v[j], *now)
                 w[j] -= change
 
+            # On to the next batch.
             smoothed = block.smoothing * smoothed + squares * per_row
-            shrunk_so_far += shrunk
             this_epoch += squares
-            position += count
+            position += length
             if position == block.rows:
                 position = 0
-                epoch_start += block.rows if len(data.order) else 0
+                epoch_start += block.rows if len(block.order) else 0
 
-        for j in range(size):
-            carry.state[WEIGHTS, j], carry.state[M, j], carry.state[V, j] = w[j], m[j], v[j]
-        carry.tallies[SMOOTHED], carry.tallies[SHRUNK_SO_FAR] = smoothed, shrunk_so_far
-        carry.epoch_squares[0], carry.epoch_squares[1] = this_epoch, last_epoch
+        _save(carry.state, w, m, v, size)
+        carry.smoothed[0] = smoothed
+        carry.this_epoch[0], carry.last_epoch[0] = this_epoch, last_epoch
         return slot, ending
 
-    # The name picks the cache file, which `engine` and `descent_lab.engine` must not share.
-    name = f"{__name__}.{update.__name__}.{source.__name__}.{known_size}"
-    loop.__qualname__ = name.replace(".", "_")
-    return njit(loop, cache=True, nogil=True, error_model="numpy", _nrt=False)
-
-
-def carry_from(state: Floats, tallies: Floats) -> Carry:
-    return Carry(state.copy(), tallies.copy(), np.full(2, np.nan))
+    parts = [inlined(function) for function in (update, constants, sums)]
+    modules = [*map(getmodule, parts), sources, intrinsics]
+    texts = [getsource(module) for module in modules if module]
+    return Compiled(loop, [*(part.__name__ for part in parts), *texts, known_size, MAX_WEIGHTS])

@@ -1,14 +1,15 @@
-"""The checked settings of one run."""
+"""The checked settings of a run: a Setup holds all but the rate, and a Plan adds that."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, fields, replace
+from typing import Any, Self
 
 import numpy as np
 
 from ..errors import InputError
 from ..limits import MAX_ROWS, MAX_STEPS, MAX_WORK
-from ..rules import HYPERPARAMETERS, RULES, Rule
+from ..rules import HYPERPARAMETERS
 from ..support import (
     SEED,
     VALUE,
@@ -27,35 +28,44 @@ from ..support import (
     count,
     format_number,
 )
-from .conventions import LOSSES, SCHEDULES, decay
+from .losses import LOSSES, Loss
+from .methods import METHODS, Method
+from .schedules import SCHEDULES, Schedule
+
+STEP_OVERHEAD = 10  # the smallest step takes about as long as this many multiplications
 
 RATE = Number(1e-300, 1e300, "above 0, such as 0.01 or 1e-7")
 HYPER = Named({name: Number(h.low, h.high) for name, h in HYPERPARAMETERS.items()}, ",")
 
+
+def _one_of(choices: Mapping[str, Method | Loss | Schedule]) -> Choice:
+    return Choice({name: choice.label for name, choice in choices.items()})
+
+
 PLAN_ARGUMENTS = {
     "rate": Argument("Learning rate", NumberList(RATE, lone_is_scalar=True), 0.01),
     "steps": Argument("Steps", Whole(1, MAX_STEPS), 1000),
-    "optimizer": Argument("Optimizer", Choice({n: r.label for n, r in RULES.items()}), "gd"),
+    "optimizer": Argument("Optimizer", _one_of(METHODS), "gd"),
     "hyper": Argument("Hyperparameters", HYPER, ()),
     "start": Argument("Start", NumberList(VALUE, ("zeros", "random")), "zeros"),
     "batch_size": Argument("Batch size", Maybe(Whole(1, MAX_ROWS)), None),
     "shuffle": Argument("Shuffle each epoch", Flag(), True),
     "seed": Argument("Seed", SEED, 0),
-    "loss": Argument("Loss", Choice({n: loss.label for n, loss in LOSSES.items()}), "mse"),
-    "schedule": Argument("Rate schedule", Choice(SCHEDULES), "constant"),
+    "loss": Argument("Loss", _one_of(LOSSES), "mse"),
+    "schedule": Argument("Rate schedule", _one_of(SCHEDULES), "constant"),
     "power": Argument("Power p", Number(0, 2), 0.25),
     "tolerance": Argument("Stop on tolerance", Maybe(Number(0, 1e300)), None),
     "smoothing": Argument("Smoothing", Number(0, 0.9999), 0.9),
 }
+RUN_SETTINGS = tuple(PLAN_ARGUMENTS)
 
 
 @dataclass(frozen=True)
-class Plan:
-    """For a problem of `rows` rows and `size` weights. The other fields are `descend`'s."""
+class Setup:
+    """A run at any rate, for `rows` rows and `size` weights. The other fields are `descend`'s."""
 
     rows: int
     size: int
-    rate: float | tuple[float, ...]
     steps: int
     optimizer: str
     hyper: Pairs
@@ -70,38 +80,49 @@ class Plan:
     smoothing: float
 
     @classmethod
-    def of(cls, rows: int, size: int, **settings: Any) -> "Plan":
-        defaults = {name: PLAN_ARGUMENTS[name].default for name in RUN_SETTINGS}
-        return cls(rows, size, **defaults).but(**settings)
-
-    def but(self, **settings: Any) -> "Plan":
-        """With some settings changed. The rule's hyperparameters can be given by name."""
-        hyper = {name: settings.pop(name) for name in list(settings) if name not in RUN_SETTINGS}
-        plan = replace(
-            self, **{name: PLAN_ARGUMENTS[name].checked(value) for name, value in settings.items()}
+    def of(cls, rows: int, size: int, **settings: Any) -> Self:
+        """From `descend`'s keywords, which are checked. Those left out have their defaults."""
+        own = PLAN_ARGUMENTS.keys() & {each.name for each in fields(cls)}
+        return cls(rows, size, **{name: PLAN_ARGUMENTS[name].default for name in own}).but(
+            **settings
         )
-        if hyper:
-            plan = replace(plan, hyper=tuple((dict(plan.hyper) | plan._own(hyper)).items()))
-        plan._check()
-        return plan
 
-    def _own(self, hyper: Mapping[str, Any]) -> dict[str, float]:
-        if foreign := hyper.keys() - self.rule.hyper.keys():
-            raise InputError(f"{self.rule.label} has no setting named {min(foreign)}.")
+    def but(self, **settings: Any) -> Self:
+        """With some settings changed and checked. The rule's hyperparameters go by name."""
+        if settings.get("start", "") is None:
+            settings["start"] = "zeros"
+        hyper = {name: settings.pop(name) for name in list(settings) if name not in PLAN_ARGUMENTS}
+        values = {name: PLAN_ARGUMENTS[name].checked(value) for name, value in settings.items()}
+        changed = replace(self, **values)
+        if hyper:
+            merged = dict(changed.hyper) | changed._checked_hyper(hyper)
+            changed = replace(changed, hyper=tuple(merged.items()))
+        changed._check()
+        return changed
+
+    def at(self, rate: float | tuple[float, ...]) -> "Plan":
+        """The run at a rate that is known to be valid."""
+        return Plan(**self._without_rate(), rate=rate)
+
+    def checked_at(self, rate: Any) -> "Plan":
+        """The run at a rate that a user gave."""
+        return self.at(()).but(rate=rate)
+
+    def _without_rate(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "rate"}
+
+    def _checked_hyper(self, hyper: Mapping[str, Any]) -> dict[str, float]:
+        if foreign := hyper.keys() - self.method.rule.hyper.keys():
+            raise InputError(f"{self.method.label} has no setting named {min(foreign)}.")
         return {
             name: checked_as(HYPER.kinds[name], HYPERPARAMETERS[name].label, value)
             for name, value in hyper.items()
         }
 
     def _check(self) -> None:
-        for what, values in (("learning rate", self.rate), ("start", self.start)):
-            if isinstance(values, tuple) and len(values) != self.size:
-                raise InputError(
-                    f"The {what} has {count(len(values), 'number')}, "
-                    f"but the model has {count(self.size, 'weight')}."
-                )
-        if not (self.full_batch or self.rule.takes_batches):
-            raise InputError(f"{self.rule.label} needs the full batch, not {self.batch} rows.")
+        self._check_length("start", self.start)
+        if not (self.full_batch or self.method.takes_batches):
+            raise InputError(f"{self.method.label} needs the full batch, not {self.batch} rows.")
         if self.steps * self.step_work > MAX_WORK:
             raise InputError(
                 f"{count(self.steps, 'step')} × {count(self.step_work // self.size, 'row')} × "
@@ -109,78 +130,129 @@ class Plan:
                 f"Up to {count(MAX_WORK // self.step_work, 'step')} are allowed here."
             )
 
+    def _check_length(self, what: str, values: object) -> None:
+        if isinstance(values, tuple) and len(values) != self.size:
+            raise InputError(
+                f"The {what} has {count(len(values), 'number')}, "
+                f"but the model has {count(self.size, 'weight')}."
+            )
+
     @property
-    def rule(self) -> Rule:
-        return RULES[self.optimizer]
+    def method(self) -> Method:
+        """The optimizer."""
+        return METHODS[self.optimizer]
 
     @property
     def hyper_values(self) -> tuple[float, ...]:
         """The rule's own, in its order. Those of other rules are kept but not used."""
         chosen = dict(self.hyper)
-        return tuple(chosen.get(name, default) for name, default in self.rule.hyper.items())
+        return tuple(chosen.get(name, default) for name, default in self.method.rule.hyper.items())
 
     @property
     def limit_factor(self) -> float:
-        """The rule's rate limit as a multiple of plain descent's; 1 for a rule that has none."""
-        return self.rule.limit(*self.hyper_values) if self.rule.limit else 1
-
-    @property
-    def rates(self) -> Floats:
-        return np.full(self.size, self.rate, float)
+        """A linear rule's largest stable rate, as a multiple of plain descent's."""
+        limit = self.method.rule.limit
+        return limit(*self.hyper_values) if limit else 1.0
 
     @property
     def start_weights(self) -> Floats:
+        """The weights at step 0, in working units."""
         if self.start == "random":
             return np.random.default_rng(self.seed).standard_normal(self.size)
         return np.zeros(self.size) if self.start == "zeros" else np.array(self.start, float)
 
     @property
     def batch(self) -> int:
+        """The rows in a batch, but for an epoch's short last one."""
         return min(self.batch_size or self.rows, self.rows)
 
     @property
     def full_batch(self) -> bool:
+        """Whether each step uses all rows."""
         return self.batch == self.rows
 
     @property
     def shuffled(self) -> bool:
+        """Whether the rows are taken in a new order in each epoch."""
         return self.shuffle and not self.full_batch
 
     @property
     def steps_per_epoch(self) -> int:
+        """The batches in one pass over the rows."""
         return steps_per_epoch(self.rows, self.batch_size)
 
     @property
     def step_work(self) -> int:
-        """Rows touched × weights. A least-squares full batch touches only its triangle."""
-        summarised = self.full_batch and self.rule.source != "waterfall"
-        return (self.size if summarised else self.batch) * self.size
+        """The rows that a step reads × the weights."""
+        return self.method.source.rows_per_step(self.rows, self.batch, self.size) * self.size
 
     @property
     def step_cost(self) -> int:
-        """In proportion to a step's time, of which the smallest step still takes some."""
-        return self.step_work + 10
-
-    def within(self, cost: float) -> "Plan":
-        """Cut short, if need be, to about this cost."""
-        return replace(self, steps=int(max(1, min(self.steps, cost // self.step_cost))))
+        """In proportion to a step's time: a cost of a million takes about a millisecond."""
+        return self.step_work + STEP_OVERHEAD
 
     @property
-    def predictable(self) -> bool:
-        """Theory gives every step of such a run in closed form."""
-        return self.rule.limit is not None and self.full_batch and self.schedule == "constant"
+    def cost(self) -> int:
+        """Of all the steps."""
+        return self.steps * self.step_cost
+
+    def within(self, cost: float) -> Self:
+        """Cut short, if need be, to about this cost."""
+        return replace(self, steps=int(max(1, min(self.steps, cost // self.step_cost))))
 
     @property
     def gradient_scale(self) -> float:
         """The gradient of a batch is, on average, this times the full Xᵀ(Xw − y)."""
         return LOSSES[self.loss].gradient_scale(self.batch) * self.batch / self.rows
 
+    @property
+    def decays(self) -> bool:
+        """Whether the rate changes through the run."""
+        return SCHEDULES[self.schedule].multiplier is not None
+
+    @property
+    def schedule_settings(self) -> dict[str, float]:
+        """What the schedule's function takes, besides the update's number."""
+        return {name: getattr(self, name) for name in SCHEDULES[self.schedule].settings}
+
     def decay(self, updates: Ints) -> Floats:
-        return decay(self.schedule, updates, self.steps, self.power)
+        """The rate's multiplier in each of these updates, counted from 1."""
+        if multiplier := SCHEDULES[self.schedule].multiplier:
+            return multiplier(updates, **self.schedule_settings)
+        return np.ones(len(updates))
+
+    @property
+    def predictable(self) -> bool:
+        """Whether theory gives every step of such a run in closed form."""
+        return self.method.is_linear and self.full_batch and not self.decays
 
 
-RUN_SETTINGS = tuple(PLAN_ARGUMENTS)
+@dataclass(frozen=True)
+class Plan(Setup):
+    """One run: a setup and its rate, which is one number or one for each weight."""
+
+    rate: float | tuple[float, ...]
+
+    def _check(self) -> None:
+        self._check_length("learning rate", self.rate)
+        super()._check()
+
+    @property
+    def setup(self) -> Setup:
+        """All but the rate."""
+        return Setup(**self._without_rate())
+
+    @property
+    def rates(self) -> Floats:
+        """Each weight's rate."""
+        return np.full(self.size, self.rate, float)
+
+    @property
+    def largest_rate(self) -> float:
+        """The rate or, if each weight has its own, the largest."""
+        return max(self.rate) if isinstance(self.rate, tuple) else self.rate
 
 
 def steps_per_epoch(rows: int, batch_size: int | None) -> int:
-    return -(-rows // (batch_size or rows))
+    """The batches in one pass over the rows, of which the last may be short."""
+    return math.ceil(rows / (batch_size or rows))

@@ -1,7 +1,7 @@
 """A finished run of an optimizer on a problem."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,70 +9,90 @@ import numpy as np
 from ..errors import InputError
 from ..model import Problem
 from ..support import Floats, Ints, lazy, may_overflow
-from . import sources
 from .driver import Driver, Ending
 from .history import KEPT_STEPS, History, milestones
-from .kernel import BATCH_LOSS, SMOOTHED
+from .kernel import OWN, SMOOTHED
+from .losses import LOSSES
 from .plan import Plan
+from .trajectory import Trajectory
 
 
 @dataclass(frozen=True, eq=False)
 class Run:
+    """What `descend` returns. docs/api.md lists what it offers."""
+
     problem: Problem
     plan: Plan
     history: History
     ending: Ending
+    counts: Mapping[str, int] = field(default_factory=dict)  # the gradient source's own
 
     @property
     def steps(self) -> int:
         """The steps taken: fewer than planned after an overflow or a stop on tolerance."""
         return int(self.history.steps[-1])
 
+    @lazy
+    def trajectory(self) -> Trajectory:
+        """The path through the kept steps."""
+        return self.trajectory_through(self.history)
+
+    def trajectory_through(self, history: History) -> Trajectory:
+        """The path through any of this run's steps."""
+        return Trajectory(self.problem, history.steps, history.weights)
+
     @property
     def working_weights(self) -> Floats:
+        """After the last step, in the optimizer's units."""
         return self.history.weights[-1]
 
     @property
     def weights(self) -> Floats:
+        """After the last step, in the data's units."""
         return self.problem.scaler.to_original(self.working_weights)
 
     @property
     def mse(self) -> float:
+        """After the last step, on the training rows."""
         return float(self.problem.mse(self.working_weights))
 
-    @lazy
+    @property
     def excess(self) -> Floats:
-        """MSE above the optimum's, at each kept step."""
-        return self.problem.excess(self.history.weights)
+        """The MSE above the optimum's, at each kept step."""
+        return self.trajectory.excess
 
-    @lazy
+    @property
     def working_optimum(self) -> Floats:
-        """The optimum that is nearest to where the run ended."""
-        return self.problem.nearest_optimum(self.working_weights)
+        """The optimum that is nearest to where the run ended, in the optimizer's units."""
+        return self.trajectory.working_optimum
 
     @property
     def optimum(self) -> Floats:
+        """The same in the data's units."""
         return self.problem.scaler.to_original(self.working_optimum)
 
     def replay(self, steps: Sequence[int] | Ints) -> History:
-        """The exact state at any steps."""
+        """The exact state at any steps. Those that were not kept are taken again."""
         wanted = np.asarray(steps, np.int64)
         if len(wanted) and not 0 <= wanted.min() <= wanted.max() <= self.steps:
             raise InputError(f"This run has steps 0 to {self.steps:,}.")
         return _driver(self.problem, self.plan).replay(self.history, wanted)
 
     def weights_at(self, step: int) -> Floats:
+        """In the data's units. Step 0 is the start."""
         return self.problem.scaler.to_original(self.replay([step]).weights[0])
 
     @may_overflow
     def batch_losses(self, history: History) -> tuple[Floats, Floats]:
-        """The MSE of the batch that follows each step, raw and smoothed over every step so far."""
-        carried = self.plan.smoothing
-        raw = history.tallies[:, BATCH_LOSS]
-        total_weight = (1 - carried ** (history.steps + 1.0)) / (1 - carried)
-        smoothed = (carried * history.tallies[:, SMOOTHED] + raw) / total_weight
-        unit = self.problem.scaler.scale[-1] ** 2
-        return raw * unit, smoothed * unit
+        """The MSE of the batch that follows each step: as it is, and smoothed.
+
+        With smoothing s, the second is Σ sᵏ·loss(t − k) / Σ sᵏ, over every step so far.
+        """
+        s = self.plan.smoothing
+        own, earlier = history.batch_losses[:, OWN], history.batch_losses[:, SMOOTHED]
+        total_weight = (1 - s ** (history.steps + 1.0)) / (1 - s)
+        smoothed = (s * earlier + own) / total_weight
+        return own * self.problem.mse_unit, smoothed * self.problem.mse_unit
 
 
 def descend(
@@ -94,7 +114,7 @@ def descend(
         rate=rate,
         steps=steps,
         optimizer=optimizer,
-        start="zeros" if start is None else start,
+        start=start,
         batch_size=batch_size,
         shuffle=shuffle,
         seed=seed,
@@ -105,14 +125,12 @@ def descend(
 
 
 def execute(problem: Problem, plan: Plan, kept: int = KEPT_STEPS) -> Run:
-    return Run(problem, plan, *_driver(problem, plan).run(milestones(plan.steps, kept)))
+    """Run a checked plan, and keep about `kept` of its steps."""
+    driver = _driver(problem, plan)
+    history, ending = driver.run(milestones(plan.steps, kept))
+    return Run(problem, plan, history, ending, plan.method.source.counts(driver.feed))
 
 
 def _driver(problem: Problem, plan: Plan) -> Driver:
-    unit = float(problem.scaler.scale[-1]) ** 2
-    source = getattr(sources, plan.rule.source)
-    if source is sources.newton:
-        return Driver(plan, source, problem.triangle, problem.inverse, unit)
-    if source is sources.least_squares and plan.full_batch:
-        return Driver(plan, sources.triangle, problem.triangle, mse_unit=unit)
-    return Driver(plan, source, problem.working_rows, mse_unit=unit)
+    feed = plan.method.source.feed(problem, LOSSES[plan.loss], plan.full_batch)
+    return Driver(plan, feed, problem.mse_unit)

@@ -1,11 +1,9 @@
 """The order of the rows in each epoch: a function of the seed and the epoch's number alone."""
 
-from collections.abc import Callable
-from functools import cache
-
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from ..support import Compiled
 
 Order = NDArray[np.uint32]
 
@@ -19,17 +17,13 @@ def shuffle(draws: Order, order: Order) -> None:
             order[epoch, j] = i
 
 
-@cache
-def _compiled_shuffle() -> Callable[[Order, Order], None]:
-    # Named after the package for the same reason as the loop is.
-    shuffle.__qualname__ = f"{__name__}.shuffle".replace(".", "_")
-    return njit(shuffle, cache=True, nogil=True)
+_compiled_shuffle = Compiled(shuffle)
 
 
 def shuffled_epochs(seed: int, rows: int, first: int, epochs: int) -> Order:
     """The row numbers of `epochs` epochs, from epoch number `first`, end to end."""
-    bits, words = np.random.PCG64(seed), (rows + 1) // 2
+    bits, words = np.random.PCG64(seed), (rows + 1) // 2  # a 64-bit word makes two draws
     bits.advance(first * words)
     order = np.empty((epochs, rows), np.uint32)
-    _compiled_shuffle()(bits.random_raw((epochs, words)).view(np.uint32), order)
+    _compiled_shuffle(bits.random_raw((epochs, words)).view(np.uint32), order)
     return order.ravel()

@@ -1,75 +1,58 @@
-"""A run as files: its history for a spreadsheet, and a NumPy script that repeats it."""
+"""A NumPy script that repeats a run. Its functions are the engine's own source."""
 
 import ast
-import csv
 import io
 import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 from inspect import getsource
 from typing import Any
 
-import numpy as np
-
-from ..descent import LOSSES, Plan, Run, shuffle
-from ..model import RANK_TOLERANCE
+from ..descent import LOSSES, SCHEDULES, Plan, Run, shuffle
 from ..rules import unchanging
-
-
-def history_csv(run: Run) -> bytes:
-    problem, history, design = run.problem, run.history, run.problem.design
-    columns = {"step": history.steps, "epoch": history.steps / run.plan.steps_per_epoch}
-    columns["mse"] = problem.mse(history.weights)
-    if len(design.held):
-        columns["held-out mse"] = problem.held_mse(history.weights)
-    groups = {"": problem.scaler.to_original(history.weights)}
-    if not problem.scaler.changes_nothing:
-        groups["scaled "] = history.weights
-    for prefix, values in (groups | {"gradient of ": history.gradients}).items():
-        for symbol, name, column in zip(design.symbols, design.names, values.T, strict=True):
-            columns[f"{prefix}{symbol} ({name})"] = column
-    return _csv(list(columns), zip(*(column.tolist() for column in columns.values()), strict=True))
+from .spreadsheet import csv_bytes
 
 
 def script_zip(run: Run) -> bytes:
+    """descent.py, and the training rows as data.csv."""
     design = run.problem.design
     names = [*design.names[design.intercept :], design.target]
     rows = (row.tolist() for row in design.train[:, design.intercept :])
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as files:
         files.writestr("descent.py", script(run))
-        files.writestr("data.csv", _csv(names, rows))
+        files.writestr("data.csv", csv_bytes(names, rows))
     return archive.getvalue()
-
-
-def _csv(names: Sequence[str], rows: Iterable[Sequence[float]]) -> bytes:
-    """With a byte-order mark for Excel, and no name that it would run as a formula."""
-    names = [" ".join(name.split()) for name in names]
-    text = io.StringIO()
-    header = csv.writer(text, quoting=csv.QUOTE_ALL)
-    header.writerow(f"'{name}" if name.startswith(tuple("=+-@")) else name for name in names)
-    csv.writer(text).writerows(rows)
-    return text.getvalue().encode("utf-8-sig")
 
 
 def script(run: Run) -> str:
     """No text of the user's goes into it: the columns' names stay in data.csv."""
-    plan, rule = run.plan, run.plan.rule
-    functions: list[Callable[..., Any]] = [rule.update]
-    functions += [rule.constants] * (rule.constants is not unchanging) + [shuffle] * plan.shuffled
+    plan = run.plan
+    title = f"{plan.method.label}, as run in Descent Lab. data.csv holds the training rows."
     return "\n\n\n".join(
         [
-            f'"""{rule.label}, as run in Descent Lab. data.csv holds the training rows."""\n\n'
-            "from pathlib import Path\n\nimport numpy as np",
-            *map(_plain_source, functions),
+            f'"""{title}"""\n\nfrom pathlib import Path\n\nimport numpy as np',
+            *map(_plain_source, _functions(plan)),
             "\n".join([*_set_up(run), "", *_loop(plan, run.steps), "", *_report(run), ""]),
         ]
     )
 
 
+def _functions(plan: Plan) -> list[Callable[..., Any]]:
+    rule = plan.method.rule
+    functions = [rule.update, *plan.method.source.script_functions]
+    if rule.constants is not unchanging:
+        functions.append(rule.constants)
+    if multiplier := SCHEDULES[plan.schedule].multiplier:
+        functions.append(multiplier)
+    if plan.shuffled:
+        functions.append(shuffle)
+    return functions
+
+
 def _plain_source(function: Callable[..., Any]) -> str:
     definition = ast.parse(getsource(function)).body[0]
     assert isinstance(definition, ast.FunctionDef)
-    definition.returns = None
+    definition.returns, definition.decorator_list = None, []
     for argument in definition.args.args:
         argument.annotation = None
     return ast.unparse(definition)
@@ -96,22 +79,17 @@ def _set_up(run: Run) -> list[str]:
         f"w = np.array({plan.start_weights.tolist()})",
         "m, v = np.zeros_like(w), np.zeros_like(w)",
     ]
-    if plan.rule.hyper:
-        lines.append(f"hyper = {plan.hyper_values}  # {', '.join(plan.rule.hyper)}")
+    if plan.method.rule.hyper or plan.method.rule.constants is not unchanging:
+        lines.append(f"hyper = {plan.hyper_values}  # {', '.join(plan.method.rule.hyper)}")
     if not plan.full_batch:
         lines.append("order = np.arange(len(y))")
     if plan.shuffled:
         lines.append(f"bits = np.random.PCG64({plan.seed})")
-    if plan.rule.source == "newton" and problem.design.rank < problem.size:
-        lines.append(f"inverse = np.linalg.pinv(X, {RANK_TOLERANCE})")
-    elif plan.rule.source == "newton":
-        lines.append("norms = np.linalg.norm(X, axis=0)  # equal columns give an accurate inverse")
-        lines.append("inverse = np.linalg.pinv(X / norms) / norms[:, None]")
-    return lines
+    return lines + plan.method.source.script_set_up(problem)
 
 
 def _loop(plan: Plan, steps: int) -> list[str]:
-    rule, body = plan.rule, []
+    rule, body = plan.method.rule, []
     inputs, targets = "X", "y"
     if not plan.full_batch:
         body.append(f"first = (t - 1) % {plan.steps_per_epoch} * {plan.batch}")
@@ -120,38 +98,31 @@ def _loop(plan: Plan, steps: int) -> list[str]:
             body += ["if first == 0:", f"    shuffle({draws}, order[None])"]
         body.append(f"rows = order[first : first + {plan.batch}]")
         inputs, targets = "X[rows]", "y[rows]"
-    body += [f"errors = {inputs} @ w - {targets}", *_gradient(plan, inputs)]
-    rate = {
-        "constant": "rate",
-        "inverse": f"rate / t**{plan.power}",
-        "cosine": f"rate * (1 + np.cos(np.pi * (t - 1) / {plan.steps})) / 2",
-    }[plan.schedule]
-    constants = "hyper" if rule.constants is unchanging else f"{rule.constants.__name__}(t, hyper)"
-    arguments = f"g, {rate}, m, v" + f", *{constants}" * bool(rule.hyper)
+    loss = LOSSES[plan.loss]
+    factor = f"{loss.factor:g} / len(errors)" if loss.averaged else f"{loss.factor:g}"
+    body.append(f"errors = {inputs} @ w - {targets}")
+    body += plan.method.source.script_gradient(inputs, factor)
+    rate = "rate"
+    if multiplier := SCHEDULES[plan.schedule].multiplier:
+        settings = ", ".join(f"{name}={value}" for name, value in plan.schedule_settings.items())
+        rate = f"rate * {multiplier.__name__}(t, {settings})"
+    arguments = f"g, {rate}, m, v"
+    if rule.constants is not unchanging:
+        arguments += f", *{rule.constants.__name__}(t, hyper)"
+    elif rule.hyper:
+        arguments += ", *hyper"
     body += [f"update, m, v = {rule.update.__name__}({arguments})", "w = w - update"]
     return [f"for t in range(1, {steps + 1:_}):", *(f"    {line}" for line in body)]
-
-
-def _gradient(plan: Plan, inputs: str) -> list[str]:
-    loss = LOSSES[plan.loss]
-    factor = f"{loss.factor:g}" + " / len(errors)" * loss.averaged
-    if plan.rule.source == "newton":
-        return ["g = inverse @ errors  # the gradient divided by the Hessian"]
-    guard = [
-        "smallest, largest = abs(2 * errors[:, None] * X).min(axis=1), abs(w).max()",
-        "shrunk = (smallest > largest) & (largest > 0)",
-        "errors[shrunk] *= largest / (10 * smallest[shrunk])",
-    ]
-    return [*guard * (plan.rule.source == "waterfall"), f"g = {factor} * {inputs}.T @ errors"]
 
 
 def _report(run: Run) -> list[str]:
     scaler = run.problem.scaler
     if scaler.changes_nothing:
         return ['print("MSE:", np.mean((X @ w - y) ** 2))', 'print("weights:", w.tolist())']
-    return [
+    lines = [
         'print("MSE:", np.mean((X @ w - y) ** 2) * scale[-1] ** 2)',
         "w = w * scale[-1] / scale[:-1]  # back to the data's units",
-        *["w[0] += shift[-1] - w @ shift[:-1]"] * bool(np.any(scaler.shift)),
-        'print("weights:", w.tolist())',
     ]
+    if scaler.shift.any():
+        lines.append("w[0] += shift[-1] - w @ shift[:-1]")
+    return [*lines, 'print("weights:", w.tolist())']

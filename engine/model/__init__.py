@@ -5,14 +5,17 @@ from .problem import PROBLEM_ARGUMENTS, Problem
 from .saddle import SADDLE_MODEL
 from .scaling import SCALINGS, Scaler
 from .spectrum import spectrum_of
+from .terms import Intercept, Term
 
 __all__ = [
     "PROBLEM_ARGUMENTS",
     "RANK_TOLERANCE",
     "SADDLE_MODEL",
     "SCALINGS",
+    "Intercept",
     "Problem",
     "Scaler",
+    "Term",
     "column_norms",
     "spectrum_of",
 ]

@@ -1,7 +1,12 @@
-"""The rows and columns of a fit, before any scaling: chosen, split and summarised once."""
+"""The rows and columns of a fit, before any scaling: chosen, split and summarised once.
+
+A block of rows is stored as one matrix [X y] of shape (rows, size + 1): a column for each term,
+then the target. If there is an intercept, it is column 0.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -9,87 +14,93 @@ import pandas as pd
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS, MAX_WEIGHTS
 from ..support import Floats, Ints, count, format_number, lazy, listing, may_overflow
-from .scaling import Moments, Scaler, fit_scaler
+from .scaling import Moments, Scaler, fit_scaler, moments_of
+from .terms import Intercept, Power, Term, polynomial_terms
 
 QR_BLOCK_CELLS = 8000  # stays in the cache, and too small for BLAS to start threads that compete
+QR_BLOCK_SHAPE = 8  # a block is at least this many times as tall as wide, or restacking dominates
 # Unit-norm columns closer to dependence than this differ by rounding alone.
 RANK_TOLERANCE = 1e-13
-SUPERSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
+@dataclass(frozen=True, eq=False)
 class Design:
-    """`train` and `held` are [1 X y] in the data's own units, with or without the ones."""
+    """The training and held-out rows, in the data's own units. `build_design` makes one."""
 
-    def __init__(
-        self,
-        frame: pd.DataFrame,
-        target: str,
-        features: Sequence[str],
-        intercept: bool,
-        degree: int,
-        holdout: float,
-        split_seed: int,
-    ) -> None:
-        self.target, self.features = target, tuple(features)
-        self.intercept, self.degree = intercept, degree
-        self.size = intercept + len(features) * degree
-        _check_shape(len(frame), self.size, target, self.features)
-        self.names = ("intercept",) * intercept + tuple(
-            f"{name}{str(power).translate(SUPERSCRIPTS) if power > 1 else ''}"
-            for name in features
-            for power in range(1, degree + 1)
-        )
-        self.symbols = tuple(f"w{j + (not intercept)}" for j in range(self.size))
+    target: str
+    features: tuple[str, ...]
+    terms: tuple[Term, ...]
+    train: Floats
+    held: Floats
+    lines: pd.Index  # of the training rows, in the file
+    blank_lines: Mapping[str, pd.Index]  # by column: where it has no number
+    dropped: int  # rows, for their blanks
 
-        columns = {name: _numbers(frame, name) for name in (*features, target)}
-        blank = {name: ~np.isfinite(values) for name, values in columns.items()}
-        self.blank_lines = {name: frame.index[at] for name, at in blank.items() if at.any()}
-        complete = np.flatnonzero(~np.logical_or.reduce(list(blank.values())))
-        if not len(complete):
-            raise InputError(f"No row has a number in all of {listing(list(columns))}.")
-        self.dropped = len(frame) - len(complete)
-        held, train = _split(complete, holdout, split_seed)
-        in_place = not (holdout or self.dropped)
-        self.lines = frame.index[train]
-        self.train = self._matrix(columns, slice(None) if in_place else train)
-        self.held = self._matrix(columns, held)
-        self.moments = _moments(self.train)
-        self._check_magnitudes()
-        self._standard = fit_scaler(self.moments, "standard", intercept, scale_target=True)
+    @property
+    def size(self) -> int:
+        """The number of weights."""
+        return len(self.terms)
 
-    @may_overflow
-    def expand(self, features: Sequence[Floats], target: Floats) -> Floats:
-        """[1 X y] from each feature's values."""
-        matrix = np.ones((len(target), self.size + 1), order="F")
-        for j in range(self.intercept, self.size):
-            feature, power = divmod(j - self.intercept, self.degree)
-            matrix[:, j] = features[feature] ** (power + 1) if power else features[feature]
-        matrix[:, -1] = target
-        return matrix
+    @property
+    def intercept(self) -> bool:
+        """Whether the first term is the column of ones."""
+        return isinstance(self.terms[0], Intercept)
 
-    def _matrix(self, columns: dict[str, Floats], rows: Ints | slice) -> Floats:
-        features = [columns[name][rows] for name in self.features]
-        return self.expand(features, columns[self.target][rows])
+    @lazy
+    def names(self) -> tuple[str, ...]:
+        """Each term's name."""
+        return tuple(term.name for term in self.terms)
 
-    def _check_magnitudes(self) -> None:
-        largest = np.maximum(-self.moments.low, self.moments.high)
-        largest = np.maximum(largest, abs(self.held).max(axis=0, initial=0))
-        for name, value in zip((*self.names, self.target), largest, strict=True):
-            if value > MAX_MAGNITUDE or 0 < value < 1 / MAX_MAGNITUDE:
-                raise InputError(
-                    f"{name} reaches {format_number(value, 2)}, too "
-                    f"{'large' if value > 1 else 'small'} "
-                    "to square. Give it in other units, or lower the degree."
-                )
+    @lazy
+    def symbols(self) -> tuple[str, ...]:
+        """Each weight's symbol. w0 is kept for the intercept."""
+        first = 0 if self.intercept else 1
+        return tuple(f"w{first + j}" for j in range(self.size))
+
+    def label(self, weight: int, scaled: bool = False) -> str:
+        """A weight as pages and files name it: w1 (area), or w1 (area, scaled)."""
+        units = ", scaled" if scaled else ""
+        return f"{self.symbols[weight]} ({self.names[weight]}{units})"
+
+    @property
+    def feature_positions(self) -> list[int]:
+        """For each feature, the column of X that holds it as it is."""
+        return [self.terms.index(Power(name)) for name in self.features]
+
+    @property
+    def is_straight(self) -> bool:
+        """Whether the fit is a straight line in each feature."""
+        return {*self.terms} <= {Intercept(), *map(Power, self.features)}
+
+    @lazy
+    def moments(self) -> Moments:
+        """Of each column of the training rows."""
+        return moments_of(self.train)
+
+    def new_rows(self, features: Mapping[str, Floats]) -> Floats:
+        """[X y] for new values of the features, by name, with zeros for the unknown target."""
+        return _stack(self.terms, features, np.zeros(len(features[self.features[0]])))
 
     def triangle(self, scaler: Scaler, held: bool = False) -> Floats:
-        """size + 1 rows that have the same sum of squared errors as all the scaled rows.
+        """The R of [X y] = QR for the scaled rows, of shape (size + 1, size + 1).
 
-        Scaling only mixes each column with the ones, so one QR serves every scaling.
+        Q changes no lengths, so R's few rows have the same sum of squared errors as all the rows.
+        Scaling only mixes each column with the ones, so one factorisation serves every scaling.
         """
         standard = self._held_triangle if held else self._train_triangle
         offsets = np.outer(standard[:, 0], self._standard.shift - scaler.shift)
         return (standard * self._standard.scale + offsets) / scaler.scale
+
+    @lazy
+    def rank(self) -> int:
+        """The number of independent columns of X."""
+        raw = self.triangle(self._standard.part_way(0))[:-1, :-1]
+        singular_values = np.linalg.svd(raw / column_norms(raw), compute_uv=False)
+        return int((singular_values > RANK_TOLERANCE * singular_values[0]).sum())
+
+    @lazy
+    def _standard(self) -> Scaler:
+        return fit_scaler(self.moments, "standard", self.intercept, scale_target=True)
 
     @lazy
     def _train_triangle(self) -> Floats:
@@ -99,20 +110,73 @@ class Design:
     def _held_triangle(self) -> Floats:
         return _triangle(self.held, self._standard)
 
-    @lazy
-    def rank(self) -> int:
-        raw = self.triangle(self._standard.part_way(0))[:-1, :-1]
-        strengths = np.linalg.svd(raw / column_norms(raw), compute_uv=False)
-        return int((strengths > RANK_TOLERANCE * strengths[0]).sum())
+
+def build_design(
+    frame: pd.DataFrame,
+    target: str,
+    features: Sequence[str],
+    intercept: bool,
+    degree: int,
+    holdout: float,
+    split_seed: int,
+) -> Design:
+    """Drop the rows that lack a chosen column, split the rest, and compute the terms."""
+    terms = polynomial_terms(features, degree, intercept)
+    _check_shape(len(frame), len(terms), target, features)
+    columns = {name: _numbers(frame, name) for name in (*features, target)}
+    blank = {name: ~np.isfinite(values) for name, values in columns.items()}
+    complete = np.flatnonzero(~np.logical_or.reduce(list(blank.values())))
+    if not len(complete):
+        raise InputError(f"No row has a number in all of {listing(list(columns))}.")
+    held, train = _split(complete, holdout, split_seed)
+
+    def matrix(rows: Ints | slice) -> Floats:
+        chosen = {name: values[rows] for name, values in columns.items()}
+        return _stack(terms, chosen, chosen[target])
+
+    uses_every_row = len(train) == len(frame)  # in order, so that the columns need no copy
+    design = Design(
+        target,
+        tuple(features),
+        terms,
+        train=matrix(slice(None) if uses_every_row else train),
+        held=matrix(held),
+        lines=frame.index[train],
+        blank_lines={name: frame.index[at] for name, at in blank.items() if at.any()},
+        dropped=len(frame) - len(complete),
+    )
+    _check_magnitudes(design)
+    return design
 
 
 def column_norms(matrix: Floats) -> Floats:
-    """With 1 for an all-zero column, so that they can be divided by."""
+    """Each column's length, with 1 for an all-zero column so that they can be divided by."""
     norms = np.linalg.norm(matrix, axis=0)
     return np.where(norms > 0, norms, 1)
 
 
-def _check_shape(rows: int, size: int, target: str, features: tuple[str, ...]) -> None:
+@may_overflow
+def _stack(terms: Sequence[Term], columns: Mapping[str, Floats], target: Floats) -> Floats:
+    matrix = np.empty((len(target), len(terms) + 1), order="F")
+    for j, term in enumerate(terms):
+        matrix[:, j] = term.compute(columns)
+    matrix[:, -1] = target
+    return matrix
+
+
+def _check_magnitudes(design: Design) -> None:
+    largest = np.maximum(-design.moments.low, design.moments.high)
+    largest = np.maximum(largest, abs(design.held).max(axis=0, initial=0))
+    for name, value in zip((*design.names, design.target), largest, strict=True):
+        if value > MAX_MAGNITUDE or 0 < value < 1 / MAX_MAGNITUDE:
+            fault = "large" if value > 1 else "small"
+            raise InputError(
+                f"{name} reaches {format_number(value, 2)}, too {fault} to square. "
+                "Give it in other units, or lower the degree."
+            )
+
+
+def _check_shape(rows: int, size: int, target: str, features: Sequence[str]) -> None:
     if not features:
         raise InputError("Choose at least one feature.")
     if target in features:
@@ -150,18 +214,9 @@ def _split(rows: Ints, holdout: float, seed: int) -> tuple[Ints, Ints]:
     return rows[:held], rows[held:]
 
 
-@may_overflow
-def _moments(rows: Floats) -> Moments:
-    low, high = rows.min(axis=0), rows.max(axis=0)
-    # A constant column's mean can be off by rounding, which standardizing would blow up.
-    mean = np.where(low == high, low, rows.mean(axis=0))
-    deviation = np.where(low == high, 0, [column.std() for column in rows.T])
-    return Moments(mean, deviation, low, high)
-
-
 def _triangle(rows: Floats, scaler: Scaler) -> Floats:
     width = rows.shape[1]
-    block = max(QR_BLOCK_CELLS // width, 8 * width)
+    block = max(QR_BLOCK_CELLS // width, QR_BLOCK_SHAPE * width)
     triangle = np.zeros((width, width))
     for first in range(0, len(rows), block):
         stacked = np.vstack([triangle, scaler.apply(rows[first : first + block])])

@@ -1,28 +1,31 @@
-"""A least-squares problem in the units that the optimizer works in, and its exact solution."""
+"""A least-squares problem in the units that the optimizer works in, and its exact solution.
+
+    MSE(w) = |Xw − y|² / n
+
+X has shape (n, size), with the intercept's ones in column 0. With [X y] = Q·[[R, z], [0, ρ]],
+
+    MSE(w) = (|Rw − z|² + ρ²) / n = floor + |R(w − optimum)|² / n
+
+so once R is known, nothing here needs the rows. Weights have shape (..., size). Names that start
+with `working_` are in the optimizer's units, which differ from the data's when columns are scaled.
+"""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from ..limits import MAX_DEGREE
-from ..support import (
-    SEED,
-    Argument,
-    Choice,
-    Flag,
-    Floats,
-    Number,
-    Recent,
-    Whole,
-    lazy,
-    may_overflow,
-)
-from .design import Design, column_norms
+from ..limits import MAX_DEGREE, MAX_MAGNITUDE
+from ..support import SEED, Argument, Choice, Flag, Floats, Number, Whole, lazy, may_overflow
+from .design import Design, build_design, column_norms
 from .scaling import SCALINGS, Scaler, fit_scaler
 from .spectrum import Spectrum, spectrum_of
 
-ROUNDING = 1e-14  # relative size below which a residual or a null vector's entry is noise
+ROUNDING = 1e-14  # relative size below which a residual is noise
+NOISE_IN_A_WEIGHT = 1e-12  # the same for a weight, or an entry of a null vector
+EXPLODED = 1e6  # predictions this many times the target's size are near no optimum
 
 PROBLEM_ARGUMENTS = {
     "intercept": Argument("Intercept", Flag(), True),
@@ -34,8 +37,23 @@ PROBLEM_ARGUMENTS = {
 }
 
 
+class _Decomposition(NamedTuple):
+    """R / norms = left · diag(values) · rightᵀ. Equal columns keep small values accurate."""
+
+    left: Floats
+    values: Floats
+    right: Floats
+    norms: Floats  # as a column
+
+
+@dataclass(frozen=True, init=False, eq=False, repr=False)
 class Problem:
-    """Fit `target` to `features`. Attributes named `working_…` are in the optimizer's units."""
+    """Fit the column `target` to the columns `features`. docs/api.md describes the arguments."""
+
+    design: Design
+    scaling: str
+    scale_target: bool
+    scaler: Scaler
 
     def __init__(
         self,
@@ -49,7 +67,7 @@ class Problem:
         split_seed: int = 42,
         scale_target: bool = False,
     ) -> None:
-        design = Design(
+        design = build_design(
             frame,
             target,
             [features] if isinstance(features, str) else list(features),
@@ -58,84 +76,100 @@ class Problem:
             PROBLEM_ARGUMENTS["holdout"].checked(holdout),
             PROBLEM_ARGUMENTS["split_seed"].checked(split_seed),
         )
-        self._scale(design, scaling, scale_target, 1.0)
+        self._set_up(design, scaling, scale_target, None)
 
-    def _scale(self, design: Design, scaling: str, scale_target: bool, share: float) -> None:
-        self.design = design
-        self.scaling: str = PROBLEM_ARGUMENTS["scaling"].checked(scaling)
-        self.scale_target: bool = PROBLEM_ARGUMENTS["scale_target"].checked(scale_target)
-        scaler = fit_scaler(design.moments, self.scaling, design.intercept, self.scale_target)
-        self.scaler: Scaler = scaler.part_way(share)
-        self.rows, self.size = len(design.train), design.size
-        self.memo = Recent(16)  # for what stays the same while only the rate changes
+    def _set_up(
+        self, design: Design, scaling: str, scale_target: bool, scaler: Scaler | None
+    ) -> None:
+        scaling = PROBLEM_ARGUMENTS["scaling"].checked(scaling)
+        scale_target = PROBLEM_ARGUMENTS["scale_target"].checked(scale_target)
+        scaler = scaler or fit_scaler(design.moments, scaling, design.intercept, scale_target)
+        vars(self).update(design=design, scaling=scaling, scale_target=scale_target, scaler=scaler)
 
-    def rescaled(self, scaling: str, scale_target: bool = False, share: float = 1.0) -> "Problem":
-        """The same rows under another scaling, or a `share` of one, without a pass over them."""
+    def rescaled(
+        self, scaling: str, scale_target: bool = False, scaler: Scaler | None = None
+    ) -> "Problem":
+        """The same rows under another scaling, without a pass over them.
+
+        A `scaler` takes the place of the one that would be fitted for that scaling.
+        """
         other = object.__new__(Problem)
-        other._scale(self.design, scaling, scale_target, share)
+        other._set_up(self.design, scaling, scale_target, scaler)
         return other
+
+    @property
+    def rows(self) -> int:
+        """The number of training rows, n."""
+        return len(self.design.train)
+
+    @property
+    def size(self) -> int:
+        """The number of weights."""
+        return self.design.size
 
     @lazy
     def working_rows(self) -> Floats:
-        """[X y], with each row's numbers side by side in memory."""
+        """[X y], with each row's numbers side by side in memory. The first use copies the rows."""
         return np.ascontiguousarray(self.scaler.apply(self.design.train))
 
     @lazy
     def triangle(self) -> Floats:
+        """[[R, z], [0, ρ]]: size + 1 rows with the same loss and gradient as all the rows."""
         return self.design.triangle(self.scaler)
 
     @property
     def root(self) -> Floats:
-        """The triangular R with RᵀR = XᵀX."""
+        """The triangular R, for which RᵀR = XᵀX."""
         return self.triangle[:-1, :-1]
 
     @lazy
     def spectrum(self) -> Spectrum:
+        """How steep the loss is in each direction."""
         return spectrum_of(self.root, self.design.rank)
 
     @lazy
-    def _equilibrated(self) -> tuple[Floats, Floats, Floats, Floats]:
+    def _decomposition(self) -> _Decomposition:
         norms = column_norms(self.root)
-        left, strengths, right = np.linalg.svd(self.root / norms)
-        return left, strengths, right.T, norms[:, None]
+        left, values, right = np.linalg.svd(self.root / norms)
+        return _Decomposition(left, values, right.T, norms[:, None])
 
     @lazy
     def null_space(self) -> Floats:
         """Orthonormal columns along which the weights can move without changing the fit."""
         if self.design.rank == self.size:
             return np.empty((self.size, 0))
-        _, _, right, norms = self._equilibrated
-        null = right[:, self.design.rank :]
-        return np.linalg.qr(np.where(abs(null) > 100 * ROUNDING, null, 0) / norms)[0]
+        null = self._decomposition.right[:, self.design.rank :]
+        null = np.where(abs(null) > NOISE_IN_A_WEIGHT, null, 0)
+        return np.linalg.qr(null / self._decomposition.norms).Q
 
     @lazy
     def inverse(self) -> Floats:
-        """The pseudo-inverse of `root`."""
+        """The pseudo-inverse of R."""
         rank = self.design.rank
         if rank == self.size:
             return np.linalg.inv(self.root)
-        left, strengths, right, norms = self._equilibrated
-        inverse = (right[:, :rank] / strengths[:rank] / norms) @ left[:, :rank].T
+        left, values, right, norms = self._decomposition
+        inverse = (right[:, :rank] / values[:rank] / norms) @ left[:, :rank].T
         return inverse - self.null_space @ (self.null_space.T @ inverse)
 
     @lazy
     def working_optimum(self) -> Floats:
-        """With dependent columns, the shortest of the many optima."""
-        target = self.triangle[:-1, -1]
+        """The solution of Rw = z. With dependent columns, the shortest of the many."""
+        z = self.triangle[:-1, -1]
         if self.design.rank == self.size:
-            return np.linalg.solve(self.root, target)  # back-substitution, blind to column sizes
-        return self.inverse @ target
+            return np.linalg.solve(self.root, z)  # back-substitution, blind to column sizes
+        return self.inverse @ z
 
     @property
     def optimum(self) -> Floats:
+        """The least-squares weights, in the data's units."""
         return self.scaler.to_original(self.working_optimum)
 
     def denoised(self, weights: Floats) -> Floats:
         """For display, in original units: rounding leaves a weight of zero at 1e-16 or so."""
         sizes = self.design.moments.rms
-        return np.where(
-            abs(weights) < 1e-12 * sizes[-1] / np.maximum(sizes[:-1], 1e-150), 0, weights
-        )
+        noise = NOISE_IN_A_WEIGHT * sizes[-1] / np.maximum(sizes[:-1], 1 / MAX_MAGNITUDE)
+        return np.where(abs(weights) < noise, 0, weights)
 
     @may_overflow
     def offset(self, working_weights: Floats) -> Floats:
@@ -147,8 +181,9 @@ class Problem:
 
     def nearest_optimum(self, working_weights: Floats) -> Floats:
         """In working units. Weights that have exploded are near none, and get the shortest."""
-        exploded = self.excess(working_weights) ** 0.5 > 1e6 * self.design.moments.rms[-1]
-        if self.design.rank == self.size or exploded:
+        if self.design.rank == self.size:
+            return self.working_optimum
+        if self.excess(working_weights) ** 0.5 > EXPLODED * self.design.moments.rms[-1]:
             return self.working_optimum
         return working_weights - self.offset(working_weights)
 
@@ -160,8 +195,14 @@ class Problem:
 
     @property
     def spread(self) -> float:
+        """The target's standard deviation; its size if it is constant, and 1 if that is zero."""
         moments = self.design.moments
         return float(moments.deviation[-1] or moments.rms[-1] or 1.0)
+
+    @property
+    def mse_unit(self) -> float:
+        """The MSE in the data's units when it is 1 in the optimizer's."""
+        return float(self.scaler.scale[-1]) ** 2
 
     @may_overflow
     def excess(self, working_weights: Floats) -> Floats:
@@ -170,15 +211,17 @@ class Problem:
         return self._mean_square(errors, self.rows)
 
     def mse(self, working_weights: Floats) -> Floats:
+        """On the training rows, in the data's units."""
         return self.floor + self.excess(working_weights)
 
     def held_mse(self, working_weights: Floats) -> Floats:
+        """On the held-out rows, in the data's units."""
         triangle = self.design.triangle(self.scaler, held=True)
         return self._mse_on(triangle, len(self.design.held), working_weights)
 
     @may_overflow
     def predict(self, rows: Floats, working_weights: Floats) -> Floats:
-        """For rows [1 X y] in the data's units: one prediction a row, for each set of weights."""
+        """For rows [X y] in the data's units: one prediction a row, for each set of weights."""
         working = working_weights @ self.scaler.apply(rows)[:, :-1].T
         return working * self.scaler.scale[-1] + self.scaler.shift[-1]
 
@@ -187,5 +230,5 @@ class Problem:
         return self._mean_square(working_weights @ triangle[:, :-1].T - triangle[:, -1], rows)
 
     def _mean_square(self, errors: Floats, rows: int) -> Floats:
-        mean = np.einsum("...i,...i", errors, errors) / rows * self.scaler.scale[-1] ** 2
+        mean = np.einsum("...i,...i", errors, errors) / rows * self.mse_unit
         return np.where(np.isnan(mean), np.inf, mean)

@@ -20,6 +20,7 @@ from .checks import (
     Whole,
     checked_as,
 )
+from .compiling import Compiled, inlined
 from .formats import (
     count,
     format_distinct,
@@ -36,6 +37,7 @@ __all__ = [
     "VALUE",
     "Argument",
     "Choice",
+    "Compiled",
     "Flag",
     "Floats",
     "Ints",
@@ -56,6 +58,7 @@ __all__ = [
     "format_exact",
     "format_number",
     "format_numbers",
+    "inlined",
     "lazy",
     "listing",
     "may_overflow",

@@ -9,7 +9,10 @@ Value = TypeVar("Value")
 
 
 class lazy(Generic[Value]):
-    """As `functools.cached_property`, which in Python 3.11 holds one lock over all instances."""
+    """A property that is worked out on first use, and then kept.
+
+    `functools.cached_property` does the same, but in Python 3.11 holds one lock over all instances.
+    """
 
     def __init__(self, make: Callable[[Any], Value]) -> None:
         self._make, self.__doc__ = make, make.__doc__
@@ -28,6 +31,7 @@ class Recent:
         self._values: OrderedDict[Hashable, Any] = OrderedDict()
 
     def get(self, key: Hashable, make: Callable[[], Value]) -> Value:
+        """The value under `key`, which `make` makes if it is not there."""
         with self._lock:
             if key in self._values:
                 self._values.move_to_end(key)

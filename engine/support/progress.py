@@ -11,12 +11,14 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+REPORT_SECONDS = 0.1
+
 _watcher: ContextVar[Callable[[float], None] | None] = ContextVar("watcher", default=None)
 
 
 @contextmanager
 def watching(watcher: Callable[[float], None]) -> Iterator[None]:
-    """Have `watcher` called with the share done, many times a second, while the engine works."""
+    """Have `watcher` called with the fraction done, many times a second, while the engine works."""
     token = _watcher.set(watcher)
     try:
         yield
@@ -24,16 +26,17 @@ def watching(watcher: Callable[[float], None]) -> Iterator[None]:
         _watcher.reset(token)
 
 
-def report(share: float) -> None:
+def report(fraction: float) -> None:
+    """Tell the watcher, if there is one, what fraction of the work is done."""
     if watcher := _watcher.get():
-        watcher(share)
+        watcher(fraction)
 
 
 def on_all_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> list[Result]:
     """Map over threads, which run side by side because the compiled loop releases the GIL."""
     abandoned = Event()
 
-    def stop_if_abandoned(_share: float) -> None:
+    def stop_if_abandoned(_fraction: float) -> None:
         if abandoned.is_set():
             raise CancelledError
 
@@ -44,7 +47,7 @@ def on_all_cores(work: Callable[[Item], Result], items: Sequence[Item]) -> list[
     pool = ThreadPoolExecutor(os.cpu_count())
     try:
         futures = [pool.submit(task, item) for item in items]
-        while pending := wait(futures, timeout=0.1).not_done:
+        while pending := wait(futures, timeout=REPORT_SECONDS).not_done:
             report(1 - len(pending) / len(futures))
         return [future.result() for future in futures]
     finally:

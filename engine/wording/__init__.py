@@ -1,6 +1,21 @@
 """Findings → whole sentences."""
 
-from .final_weights import check_run
-from .headline import guard_shrinks, headline_of
+from .comparison import Answer, comparison_answer
+from .headline import headline_of
+from .rates import forecast_paragraph, guard_paragraph, rate_paragraph
+from .remedy import fix_label, fix_sentence
+from .valley import cause_sentence, many_optima_paragraph, shape_paragraph
 
-__all__ = ["check_run", "guard_shrinks", "headline_of"]
+__all__ = [
+    "Answer",
+    "cause_sentence",
+    "comparison_answer",
+    "fix_label",
+    "fix_sentence",
+    "forecast_paragraph",
+    "guard_paragraph",
+    "headline_of",
+    "many_optima_paragraph",
+    "rate_paragraph",
+    "shape_paragraph",
+]

@@ -2,16 +2,8 @@
 
 import numpy as np
 
-from ..analysis import (
-    Forecast,
-    Verdict,
-    at_rest,
-    converged_at,
-    felt_condition_number,
-    rate_limit,
-    weight_misses,
-)
-from ..descent import SHRUNK_SO_FAR, Run
+from ..analysis import Theory, Verdict, at_rest, converged_at, weight_misses
+from ..descent import SHRUNK, Run
 from ..support import count, format_distinct, format_number
 
 
@@ -28,25 +20,17 @@ def headline_of(run: Run, verdict: Verdict) -> str:
     return f"{_worst_weight(run)} {_reason(run, verdict)}{stop}"
 
 
-def guard_shrinks(run: Run) -> int:
-    """How many rows' gradients the waterfall's guard shrank in the whole run."""
-    return int(run.history.tallies[-1, SHRUNK_SO_FAR])
-
-
 def _worst_weight(run: Run) -> str:
     design = run.problem.design
     worst = int(np.nan_to_num(weight_misses(run.problem, run.working_weights)).argmax())
     reached, optimum = format_distinct(
         *run.problem.denoised(np.array([run.weights, run.optimum]))[:, worst]
     )
-    return (
-        f"{design.symbols[worst]} ({design.names[worst]}) is {reached}; "
-        f"least squares says {optimum}."
-    )
+    return f"{design.label(worst)} is {reached}; least squares says {optimum}."
 
 
 def _diverged(run: Run) -> str:
-    plan, limit = run.plan, rate_limit(run.problem, run.plan)
+    plan, limit = run.plan, Theory(run.problem, run.plan.setup).full_batch_limit
     if run.ending == "overflow":
         effect = f"The MSE overflows at step {run.steps:,}."
     elif run.excess[-1] > run.excess[0]:
@@ -56,7 +40,7 @@ def _diverged(run: Run) -> str:
         effect = "The error is about to grow without bound."
     if isinstance(plan.rate, tuple):
         if limit and plan.full_batch:
-            excess = plan.rates.max() / Forecast(run.problem, plan).limit
+            excess = plan.largest_rate / Theory(run.problem, plan.setup).forecast_for(plan).limit
             times = format_number(excess, 3)
             return f"{effect} These rates are {times} times the largest stable ones."
         return f"{effect} These rates are too large."
@@ -70,27 +54,28 @@ def _diverged(run: Run) -> str:
 def _reason(run: Run, verdict: Verdict) -> str:
     problem, plan = run.problem, run.plan
     if verdict is Verdict.STALLED:
+        felt = Theory(problem, plan.setup).felt_condition_number
         return (
             f"The loss is a narrow valley (condition number "
-            f"{format_number(felt_condition_number(problem, plan), 2)}), and no rate gets along "
+            f"{format_number(felt, 2)}), and no rate gets along "
             "it in "
             f"{count(plan.steps, 'step')}."
         )
     if verdict is Verdict.OSCILLATING:
-        if plan.rule.has_velocity:
+        if plan.method.has_velocity:
             return "Its momentum keeps carrying it past the optimum and back."
         return "Each step overshoots, so it bounces from one side of the valley to the other."
-    if guard_shrinks(run) and at_rest(run):
+    if run.counts.get(SHRUNK) and at_rest(run):
         return "The guard shrinks some rows' pull, so it has come to rest away from the optimum."
     if verdict is Verdict.NOISY:
         if plan.full_batch:
-            return f"{plan.rule.label}'s stride does not shrink, so it hovers around the optimum."
+            return f"{plan.method.label}'s stride does not shrink, so it hovers around the optimum."
         return (
             f"Each batch of {count(plan.batch, 'row')} pulls its own way, "
             "so it hovers around the optimum."
         )
     if plan.predictable:
-        forecast = Forecast(problem, plan)
-        if needed := forecast.steps_to_converge(forecast.rate):
+        forecast = Theory(problem, plan.setup).forecast_for(plan)
+        if needed := forecast.steps_to_converge(plan.largest_rate):
             return f"It is on its way, and needs about {count(needed, 'step')} at this rate."
     return "It is on its way, and needs a better rate or more steps."

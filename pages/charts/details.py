@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine import Diagnosis, Verdict
+from engine.analysis import error_by_direction
 from engine.descent import History
 from engine.support import format_number, may_overflow
 
@@ -27,7 +28,7 @@ def weight_figure(diagnosis: Diagnosis, frames: History, j: int, log_steps: bool
     span = view_of(np.ones((1, 1)), np.array([optimum]), [track]).span(0)
     steps = StepAxis(run.steps, log_steps)
     x, y = steps.place(frames.steps), near(values, span)
-    name = f"{design.symbols[j]} ({design.names[j]})"
+    name = design.label(j)
     return Figure(
         name,
         f"{name} goes from {format_number(values[0])} to {format_number(values[-1])}; "
@@ -41,7 +42,7 @@ def weight_figure(diagnosis: Diagnosis, frames: History, j: int, log_steps: bool
 
 def directions_figure(diagnosis: Diagnosis, frames: History, log_steps: bool) -> Figure:
     """The error along the steepest and the flattest direction of the loss, against steps."""
-    run, errors = diagnosis.run, diagnosis.error_by_direction(frames.weights)
+    run, errors = diagnosis.run, error_by_direction(diagnosis.run.problem, frames.weights)
     curves = [Curve("Steepest direction", HELD_OUT, frames.steps, errors[:, 0])]
     if errors.shape[1] > 2:
         curves.append(Curve("In between", NEUTRAL, frames.steps, errors[:, 1:-1].sum(axis=1)))

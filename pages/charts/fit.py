@@ -83,8 +83,8 @@ def _line_through_points(problem: Problem, weights: Floats, residuals: bool) -> 
     rows, held = design.train[shown], design.held[spaced(len(design.held), STILL_POINTS // 3)]
     everything = np.concatenate([rows, held])
     x_span, y_span = padded(everything[:, column]), padded(everything[:, -1], margin=0.12)
-    x = np.linspace(*x_span, 2 if design.degree == 1 else CURVE_POINTS)
-    grid = design.expand([x], x)
+    x = np.linspace(*x_span, 2 if design.is_straight else CURVE_POINTS)
+    grid = design.new_rows({feature: x})
 
     lines = design.lines[shown].to_numpy()
     points = _dots(rows[:, column], rows[:, -1], NEUTRAL)

@@ -57,7 +57,7 @@ def path_of(
 ) -> WeightPath:
     """The run's weights in these frames, for the plane."""
     return WeightPath(
-        name, color, frames.steps, frames.weights, diagnosis.verdict is Verdict.DIVERGED
+        name, color, diagnosis.run.trajectory_through(frames), diagnosis.verdict is Verdict.DIVERGED
     )
 
 
@@ -118,8 +118,7 @@ def _plane(
     run, paths = diagnosis.run, [path_of(diagnosis, frames)]
     if pinned and pinned.run.problem.design.names == run.problem.design.names:
         path = path_of(pinned, frames_of(pinned.run), "Pinned", PINNED_COLOR)
-        original = pinned.run.problem.scaler.to_original(path.weights)
-        paths.append(replace(path, weights=run.problem.scaler.to_working(original), plays=False))
+        paths.append(replace(path, trajectory=path.trajectory.seen_from(run.problem), plays=False))
     plane = Plane(run.problem, paths, experiment.pair)
     chart = plane.figure()
     if diagnosis.verdict in (Verdict.STALLED, Verdict.SLOW):
@@ -169,9 +168,9 @@ def readout(run: Run, working: Floats) -> list[list[str | Series]]:
         rows[0] += ["Now, scaled", "Least squares, scaled"]
     original = problem.denoised(problem.scaler.to_original(working))
     optimum = problem.denoised(run.optimum)
-    for j, (symbol, name) in enumerate(zip(design.symbols, design.names, strict=True)):
+    for j in range(design.size):
         now, best = original[:, j], optimum[j]
-        rows.append([f"{symbol} ({name})", Series(now), fixed(best), gap(now - best, best)])
+        rows.append([design.label(j), Series(now), fixed(best), gap(now - best, best)])
         if scaled:
             rows[-1] += [Series(working[:, j]), fixed(run.working_optimum[j])]
     excess, floor = problem.excess(working), problem.floor

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine import Problem
-from engine.descent import History
+from engine.descent import History, Trajectory
 from engine.support import Floats, format_numbers, may_overflow
 
 from ..stage.scene import Array, Figure, Json, Key, Mark, Option
@@ -23,12 +23,11 @@ PARABOLA_POINTS = 121
 
 @dataclass(frozen=True)
 class WeightPath:
-    """One run's weights, step by step, and how to draw them."""
+    """A trajectory, and how to draw it."""
 
     name: str
     color: str
-    steps: Array
-    weights: Floats  # in the working units of the plane's problem
+    trajectory: Trajectory  # on the plane's problem
     diverges: bool = False
     plays: bool = True  # otherwise it is drawn whole
     upto: Array | None = None  # its last point in each frame, if not the frame's number
@@ -49,12 +48,12 @@ class Plane:
         self.pair = chosen_pair(problem, pair)
         steady = next((path for path in paths if not path.diverges), None)
         self.optimum = problem.nearest_optimum(
-            steady.weights[-1] if steady else paths[0].weights[0]
+            steady.trajectory.weights[-1] if steady else paths[0].trajectory.weights[0]
         )
         self.columns = problem.root[:, self.pair]
         self.center = self.project(self.optimum)
         tracks = [
-            Track(path.weights[:, self.pair], path.diverges or path.may_leave_view)
+            Track(path.trajectory.weights[:, self.pair], path.diverges or path.may_leave_view)
             for path in paths
         ]
         self.view = view_of(self.columns, self.optimum[self.pair], tracks)
@@ -83,23 +82,37 @@ class Plane:
     def titles(self) -> list[str]:
         """The titles of the horizontal and the vertical axis."""
         design = self.problem.design
-        scaled = "" if self.problem.scaler.changes_nothing else ", scaled"
-        names = [f"{design.symbols[j]} ({design.names[j]}{scaled})" for j in self.pair]
+        scaled = not self.problem.scaler.changes_nothing
+        names = [design.label(j, scaled) for j in self.pair]
         return names if len(names) == 2 else [*names, "MSE"]
 
     def figure(self) -> Figure:
         """The contours, the paths, the start and the optimum."""
-        design, (start, end) = self.problem.design, self.project(self.paths[0].weights[[0, -1]])
+        design, (start, end) = (
+            self.problem.design,
+            self.project(self.paths[0].trajectory.weights[[0, -1]]),
+        )
         marks, arrows = self._contours(), []
         for path in self.paths:
-            x, y = self.points(path.weights, path.diverges)
+            x, y = self.points(path.trajectory.weights, path.diverges)
             if path.plays:
                 marks.append(
-                    Mark("trail", x, y, path.color, 2, path.upto, tip=TIP, numbers=path.steps)
+                    Mark(
+                        "trail",
+                        x,
+                        y,
+                        path.color,
+                        2,
+                        path.upto,
+                        tip=TIP,
+                        numbers=path.trajectory.steps,
+                    )
                 )
             else:
                 marks.append(Mark("line", x, y, path.color))
-            if path.diverges and (way_out := exit_from(self.view, self.project(path.weights))):
+            if path.diverges and (
+                way_out := exit_from(self.view, self.project(path.trajectory.weights))
+            ):
                 arrows.append(_arrow(*way_out, path.color))
         x_axis, y_axis = (
             axis(title, self.view.span(i), showgrid=False) for i, title in enumerate(self.titles())
@@ -131,7 +144,7 @@ class Plane:
     def pair_options(self) -> list[Option]:
         """The two lists that choose the plane's weights, if there are more than two."""
         design = self.problem.design
-        names = [f"{s} ({name})" for s, name in zip(design.symbols, design.names, strict=True)]
+        names = [design.label(j) for j in range(design.size)]
         if len(names) <= 2:
             return []
         across, up = self.pair

@@ -35,10 +35,14 @@ def race_scene(results: Sequence[Standing], experiment: Experiment, cursor: floa
     for (name, trial, color), run, unit in zip(ran, runs, units, strict=True):
         history, diverges = run.history, trial.verdict is Verdict.DIVERGED
         upto = last_reached(history.steps * unit, frames * (1 + 1e-12))
-        weights = history.weights if shared else run.problem.scaler.to_original(history.weights)
         paths.append(
             WeightPath(
-                name, color, history.steps, weights, diverges, upto=upto, may_leave_view=True
+                name,
+                color,
+                run.trajectory.seen_from(problem),
+                diverges,
+                upto=upto,
+                may_leave_view=True,
             )
         )
         work = history.steps * unit

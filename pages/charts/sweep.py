@@ -58,11 +58,9 @@ def sweep_scene(
     )
 
     # Every path has a say in the view, but none can push it far out.
-    paths = [
-        WeightPath("", RUN, steps[i], weights[i], may_leave_view=True) for i in range(len(trials))
-    ]
+    paths = [WeightPath("", RUN, trial.run.trajectory, may_leave_view=True) for trial in trials]
     plane = Plane(problem, paths, experiment.pair)
-    plane.paths = [replace(paths[0], weights=weights[0, :1], plays=False)]
+    plane.paths = [replace(paths[0], trajectory=paths[0].trajectory.start, plays=False)]
     contours = plane.figure()
     path_chart = replace(
         contours,

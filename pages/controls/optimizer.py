@@ -4,7 +4,8 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
-from engine.rules import HYPERPARAMETERS, RULES
+from engine.descent import METHODS
+from engine.rules import HYPERPARAMETERS
 from engine.support import Pairs, count, format_exact, format_number
 
 from ..shell import text
@@ -18,10 +19,10 @@ USUAL_MINI_BATCH = 32
 def batch_choice() -> None:
     """Full batch, mini-batch or SGD, for the rules that take batches."""
     visit = current()
-    size, rule = visit.experiment.batch_size, RULES[visit.experiment.optimizer]
-    if not rule.takes_batches:
+    size, method = visit.experiment.batch_size, METHODS[visit.experiment.optimizer]
+    if not method.takes_batches:
         if size is not None:
-            text.caption(f"{rule.label} always takes the full batch.")
+            text.caption(f"{method.label} always takes the full batch.")
         return
 
     def pick(name: str) -> None:
@@ -47,7 +48,7 @@ def batch_details() -> None:
     workspace = current().workspace
     if (
         workspace.experiment.batch_size is None
-        or not RULES[workspace.experiment.optimizer].takes_batches
+        or not METHODS[workspace.experiment.optimizer].takes_batches
     ):
         return
     if workspace.experiment.features:
@@ -62,7 +63,7 @@ def hyperparameter_controls(
     optimizer: str, chosen: Pairs, apply: Callable[[Mapping[str, object]], object], key: str = ""
 ) -> None:
     """A box for each hyperparameter that this optimizer has."""
-    defaults = RULES[optimizer].hyper
+    defaults = METHODS[optimizer].rule.hyper
     if not defaults:
         return
     for column, (name, default) in zip(st.columns(len(defaults)), defaults.items(), strict=True):

@@ -8,7 +8,6 @@ from typing import Any
 import streamlit as st
 
 from engine import Diagnosis
-from engine.analysis import rate_range
 from engine.support import format_number, rounded
 
 from ..charts.style import GREEN, RED
@@ -41,7 +40,7 @@ def is_dragged() -> bool:
 def rate_slider(diagnosis: Diagnosis) -> None:
     """Draw it after the stage: it takes being redrawn as the sign that the picture is done."""
     visit, plan = current(), diagnosis.run.plan
-    largest = float(plan.rates.max())
+    largest = plan.largest_rate
 
     def dragged() -> None:
         if isinstance(power := st.session_state[KEY].power, int | float):
@@ -51,7 +50,7 @@ def rate_slider(diagnosis: Diagnosis) -> None:
             ]
             visit.change(rate=rates if isinstance(plan.rate, tuple) else rates[0])
 
-    low, high = map(math.log10, rate_range(diagnosis.run.problem, plan))
+    low, high = map(math.log10, diagnosis.survey.theory.rate_range)
     safe = diagnosis.safe_rate
     marks = [
         ("limit", "Largest stable full-batch rate", diagnosis.rate_limit, RED, "right"),

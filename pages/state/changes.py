@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from engine import InputError
-from engine.rules import RULES
+from engine.descent import METHODS
 from engine.support import count
 
 from .first_guesses import fitting_rate, likely_target, most_related
@@ -126,8 +126,8 @@ def _in_order(values: Mapping[str, Any]) -> list[dict[str, Any]]:
 
 def _family(experiment: Experiment) -> tuple[bool, bool]:
     """Rules of one family take rates of about the same size."""
-    rule = RULES[experiment.optimizer]
-    return rule.adaptive, rule.source == "newton"
+    method = METHODS[experiment.optimizer]
+    return method.is_adaptive, method.divides_by_curvature
 
 
 def _with_likely_columns(workspace: Workspace) -> Workspace:
@@ -136,4 +136,4 @@ def _with_likely_columns(workspace: Workspace) -> Workspace:
 
 
 def _with_fitting_rate(workspace: Workspace) -> Workspace:
-    return workspace.but(rate=fitting_rate(workspace.problem, workspace.but(rate=1.0).plan))
+    return workspace.but(rate=fitting_rate(workspace.survey))

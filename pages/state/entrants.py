@@ -6,16 +6,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from engine import InputError, Trial
-from engine.analysis import tuned_rate
-from engine.descent import SCHEDULES, execute, steps_per_epoch
+from engine.analysis import rank, run_entrant, work_until
+from engine.descent import METHODS, SCHEDULES, steps_per_epoch
 from engine.model import SCALINGS
-from engine.rules import RULES
 from engine.support import Pairs, format_exact
 
 from .settings import ENTRANT, SETTINGS
 from .workspace import Workspace
-
-KEPT_STEPS = 600
 
 _PRESETS = {
     "Four optimizers": [f"optimizer={name}" for name in ("gd", "momentum", "adam", "adagrad")],
@@ -35,6 +32,8 @@ DEFAULT_ENTRANTS = next(iter(PRESETS.values()))
 
 @dataclass(frozen=True)
 class Standing:
+    """An entrant and its run, or why it could not run."""
+
     name: str
     workspace: Workspace  # the entrant as an experiment of its own, at the rate that it ran at
     trial: Trial | None
@@ -42,13 +41,13 @@ class Standing:
 
     def work(self, axis: str) -> float:
         """To converge, in steps or in passes over the data."""
-        if self.trial is None or self.trial.converged_at is None:
+        if self.trial is None:
             return math.inf
-        per_unit = self.trial.run.plan.steps_per_epoch if axis == "passes" else 1
-        return self.trial.converged_at / per_unit
+        return work_until(self.trial, self.trial.converged_at, axis == "passes")
 
 
 def race(workspace: Workspace) -> list[Standing]:
+    """Run every entrant. They stay in the order of entry."""
     entrants = workspace.experiment.entrants or DEFAULT_ENTRANTS
     sizes = [dict(entrant).get("batch_size") for entrant in entrants]
     if workspace.experiment.race_axis == "passes" and workspace.experiment.unit == "steps":
@@ -61,8 +60,11 @@ def race(workspace: Workspace) -> list[Standing]:
 
 
 def ranked(results: Sequence[Standing], axis: str) -> list[Standing]:
-    """By work to converge; those that do not, by their final error."""
-    return sorted(results, key=lambda r: (r.work(axis), r.trial.run.mse if r.trial else math.inf))
+    """The winner first."""
+    refused = (math.inf,) * 4
+    return sorted(
+        results, key=lambda each: rank(each.trial, axis == "passes") if each.trial else refused
+    )
 
 
 def _enter(lab: Workspace, entrant: Mapping[str, Any], batches_differ: bool) -> Standing:
@@ -74,27 +76,21 @@ def _enter(lab: Workspace, entrant: Mapping[str, Any], batches_differ: bool) -> 
             start = lab.problem.scaler.to_original(lab.plan.start_weights)
             working = problem.scaler.to_working(start)
             workspace = workspace.but(start=tuple(working.tolist()) if working.any() else "zeros")
-        plan, tunes = workspace.plan, "rate" not in entrant
-        trial = workspace.remember(
-            ("entrant", problem, plan, tunes),
-            lambda: Trial.of(
-                execute(
-                    problem, plan.but(rate=tuned_rate(problem, plan)) if tunes else plan, KEPT_STEPS
-                )
-            ),
-        )
+        survey, rate = workspace.survey, entrant.get("rate")
+        key = ("entrant", problem, survey.setup, rate)
+        trial = workspace.remember(key, lambda: run_entrant(survey, rate))
     except InputError as error:
         return Standing(name, workspace, None, str(error))
     return Standing(name, workspace.but(rate=trial.rate), trial)
 
 
 def _name(entrant: Mapping[str, Any], batches_differ: bool) -> str:
-    rule = RULES[entrant.get("optimizer", "gd")]
-    batch = entrant.get("batch_size") if rule.takes_batches else None
+    method = METHODS[entrant.get("optimizer", "gd")]
+    batch = entrant.get("batch_size") if method.takes_batches else None
     hyper: Pairs = entrant.get("hyper", ())
     parts = [
-        rule.label,
-        *(f"{key} {format_exact(value)}" for key, value in hyper if key in rule.hyper),
+        method.label,
+        *(f"{key} {format_exact(value)}" for key, value in hyper if key in method.rule.hyper),
     ]
     if batch:
         parts.append("one row (SGD)" if batch == 1 else f"mini-batch of {batch:,}")
@@ -105,5 +101,5 @@ def _name(entrant: Mapping[str, Any], batches_differ: bool) -> str:
             "raw" if entrant["scaling"] == "none" else SCALINGS[entrant["scaling"]].lower()
         )
     if entrant.get("schedule", "constant") != "constant":
-        parts.append(f"{SCHEDULES[entrant['schedule']].lower()} decay")
+        parts.append(f"{SCHEDULES[entrant['schedule']].label.lower()} decay")
     return ", ".join(parts)

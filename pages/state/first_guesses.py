@@ -2,14 +2,12 @@
 
 import math
 import re
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
-from engine import InputError, Problem, Table
-from engine.analysis import plain_limit, safe_rate, tuned_rate
-from engine.descent import Plan
+from engine import InputError, Table
+from engine.analysis import RateSurvey, Theory, tuned_rate
 from engine.support import may_overflow
 
 SAMPLED_ROWS = 5000  # enough to judge a column by
@@ -86,16 +84,17 @@ def _informative(table: Table, names: tuple[str, ...]) -> list[str]:
     return [name for name in names if is_informative(name)] or list(names)
 
 
-def fitting_rate(problem: Problem, plan: Plan) -> float:
+def fitting_rate(survey: RateSurvey) -> float:
     """A stable, round rate whose path is easy to see."""
-    if plan.rule.source == "newton":
+    setup, theory = survey.setup, survey.theory
+    if setup.method.divides_by_curvature:
         return 1.0
-    if plan.rule.adaptive:
-        return tuned_rate(problem, replace(plan, rate=1.0).within(TUNING_COST))
-    limit = plain_limit(problem, plan)
-    if not plan.full_batch:
-        limit = min(limit, safe_rate(problem, plan).rate * plan.batch**0.5)
-    fraction = FRACTION_WITH_VELOCITY if plan.rule.has_velocity else FRACTION_OF_LIMIT
+    if setup.method.is_adaptive:
+        return tuned_rate(Theory(survey.problem, setup.within(TUNING_COST)))
+    limit = theory.plain_limit
+    if not setup.full_batch:
+        limit = min(limit, theory.safe_rate.rate * setup.batch**0.5)
+    fraction = FRACTION_WITH_VELOCITY if setup.method.has_velocity else FRACTION_OF_LIMIT
     return _round_down(limit * fraction)
 
 

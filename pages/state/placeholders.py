@@ -5,11 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 from engine import Diagnosis, InputError
-from engine.analysis import converged_at
-from engine.descent import SaddleRun
+from engine.descent import SHRUNK, SaddleRun
 from engine.model import SADDLE_MODEL
 from engine.support import format_number, format_numbers, rounded
-from engine.wording import guard_shrinks
 
 from .workspace import Workspace, saddle_runs_of
 
@@ -26,7 +24,7 @@ LAB: dict[str, Callable[[Diagnosis], Any]] = {
     "verdict": lambda d: d.verdict.capitalize(),
     "headline": lambda d: d.headline,
     "rows": lambda d: d.run.problem.rows,
-    "rate": lambda d: d.run.plan.rates.max(),
+    "rate": lambda d: d.run.plan.largest_rate,
     "steps": lambda d: d.run.steps,
     "mse": lambda d: d.run.mse,
     "floor": lambda d: d.run.problem.floor,
@@ -39,8 +37,8 @@ LAB: dict[str, Callable[[Diagnosis], Any]] = {
     "rate_limit": lambda d: d.rate_limit,
     "best_rate": lambda d: d.best_rate,
     "steps_needed": lambda d: d.steps_needed and format_number(rounded(d.steps_needed, 2)),
-    "converged_at": lambda d: converged_at(d.run),
-    "shrunk": lambda d: guard_shrinks(d.run),
+    "converged_at": lambda d: d.converged_at,
+    "shrunk": lambda d: d.run.counts.get(SHRUNK, 0),
 }
 SADDLE: dict[str, Callable[[SaddleRun, SaddleRun], Any]] = {
     "full_weights": lambda full, _: format_numbers(full.weights.round(4)),
@@ -54,6 +52,7 @@ SADDLE: dict[str, Callable[[SaddleRun, SaddleRun], Any]] = {
 
 
 def check_placeholders(text: str, page: str) -> None:
+    """Refuse any name in braces that this page has no number for."""
     for match in PLACEHOLDER.finditer(text):
         escaped, name, number = match.groups()
         known = (SADDLE if page == "saddle" else WEIGHTS if number else LAB).keys()
@@ -64,6 +63,8 @@ def check_placeholders(text: str, page: str) -> None:
 
 
 def filled(text: str, page: str, workspace: Workspace) -> str:
+    """The text with its run's numbers in place."""
+
     def fact(match: re.Match[str]) -> str:
         escaped, name, number = match.groups()
         if escaped:

@@ -4,10 +4,9 @@ from dataclasses import dataclass, field, fields
 from enum import Enum
 from typing import Any, NamedTuple
 
-from engine.descent import PLAN_ARGUMENTS, RATE
+from engine.descent import METHODS, PLAN_ARGUMENTS, RATE
 from engine.limits import MAX_ROWS, MAX_WEIGHTS
 from engine.model import PROBLEM_ARGUMENTS
-from engine.rules import RULES
 from engine.support import (
     VALUE,
     Choice,
@@ -191,7 +190,7 @@ class Experiment:
 
     saddle_optimizer: str = _setting(
         Group.SADDLE, "gd", "saddle_optimizer",
-        Choice({name: rule.label for name, rule in RULES.items() if rule.takes_batches}),
+        Choice({name: each.label for name, each in METHODS.items() if each.takes_batches}),
         "Optimizer")
     saddle_rate: float = _setting(
         Group.SADDLE, 0.005, "saddle_rate", Number(1e-6, 10), "Learning rate")

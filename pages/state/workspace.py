@@ -5,8 +5,17 @@ from dataclasses import fields, replace
 from typing import Any, NamedTuple, TypeVar
 
 from engine import Diagnosis, InputError, Problem, Reading, Table, diagnose, read_table
-from engine.descent import RUN_SETTINGS, Plan, SaddleRun, execute, saddle_runs, steps_per_epoch
-from engine.rules import RULES
+from engine.analysis import RateSurvey
+from engine.descent import (
+    METHODS,
+    RUN_SETTINGS,
+    Plan,
+    SaddleRun,
+    Setup,
+    execute,
+    saddle_runs,
+    steps_per_epoch,
+)
 from engine.support import Recent
 
 from .samples import generate, samples
@@ -19,6 +28,7 @@ QUICK_COST = 20_000_000  # steps × the cost of a step, for a run that ends with
 READING_SETTINGS = tuple(each.name for each in fields(Reading))
 # Scaling is applied afterwards, so that all scalings share one design matrix.
 DESIGN_SETTINGS = settings_in(Group.MODEL, without=("scaling", "scale_target"))
+SETUP_SETTINGS = tuple(name for name in RUN_SETTINGS if name != "rate")
 
 
 class Caches(NamedTuple):
@@ -126,14 +136,25 @@ class Workspace(NamedTuple):
         return results.get(scaling, lambda: unscaled.rescaled(*scaling))
 
     @property
-    def plan(self) -> Plan:
-        """The run's settings, checked against the problem, with epochs turned into steps."""
-        problem, settings = self.problem, self.pick(RUN_SETTINGS)
-        if not RULES[self.experiment.optimizer].takes_batches:
+    def setup(self) -> Setup:
+        """The run's settings but the rate, checked against the problem. Epochs become steps."""
+        problem, settings = self.problem, self.pick(SETUP_SETTINGS)
+        if not METHODS[self.experiment.optimizer].takes_batches:
             settings["batch_size"] = None
         if self.experiment.unit == "epochs":
             settings["steps"] *= steps_per_epoch(problem.rows, settings["batch_size"])
-        return Plan.of(problem.rows, problem.size, **settings)
+        return Setup.of(problem.rows, problem.size, **settings)
+
+    @property
+    def plan(self) -> Plan:
+        """The same with the rate."""
+        return self.setup.checked_at(self.experiment.rate)
+
+    @property
+    def survey(self) -> RateSurvey:
+        """What is known of this setup at every rate, which a new rate need not work out again."""
+        problem, setup = self.problem, self.setup
+        return self.remember((problem, setup), lambda: RateSurvey(problem, setup))
 
     @property
     def is_quick(self) -> bool:
@@ -142,13 +163,13 @@ class Workspace(NamedTuple):
             plan = self.plan
         except InputError:
             return False
-        return plan.steps * plan.step_cost <= QUICK_COST
+        return plan.cost <= QUICK_COST
 
     @property
     def diagnosis(self) -> Diagnosis:
         """The run and its verdict. The first use runs the descent."""
         problem, plan = self.problem, self.plan
-        return self.remember((problem, plan), lambda: diagnose(execute(problem, plan)))
+        return self.remember((problem, plan), lambda: diagnose(execute(problem, plan), self.survey))
 
 
 def _edited(table: Table, experiment: Experiment) -> Table:

@@ -4,13 +4,10 @@ import streamlit as st
 
 from engine import Diagnosis, InputError
 from engine.support import listing
-from engine.wording import check_run
 
 from ..shell import text
 from ..state.visit import Visit
 from .summary import settings_summary
-
-LEADS = {"match": "A match.", "slip": "Found it.", "cause": "The cause.", "unknown": "No match."}
 
 
 def show(visit: Visit, diagnosis: Diagnosis) -> None:
@@ -28,8 +25,8 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
         return
     try:
         key = ("check", diagnosis, pasted)
-        finding = visit.workspace.remember(key, lambda: check_run(diagnosis.run, pasted))
+        answer = visit.workspace.remember(key, lambda: diagnosis.check_weights(pasted))
     except InputError as error:
         text.refusal(str(error))
     else:
-        text.write(text.paragraph(LEADS[finding.kind], finding.sentence), style="dl-notice")
+        text.write(text.paragraph(answer.lead, answer.sentence), style="dl-notice")

@@ -17,7 +17,7 @@ FIXED_POINT_FROM, FIXED_POINT_BELOW = 0.1, 1000
 def show(visit: Visit, diagnosis: Diagnosis) -> None:
     """Predict for one row with the starting, the current and the optimal weights."""
     run, design = diagnosis.run, diagnosis.run.problem.design
-    means = design.moments.mean[design.intercept : -1 : design.degree]
+    means = design.moments.mean[design.feature_positions]
     example = ", ".join(f"{mean:.4g}" for mean in means)
     text.write(f"Type a value for {listing(design.features, 8)}. Empty means the average row.")
     typed = st.text_input("Feature values", placeholder=example, key="predict", width=400)
@@ -27,7 +27,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     except InputError as error:
         text.refusal(str(error))
         return
-    row = design.expand(list(np.array(values)[:, None]), np.zeros(1))
+    row = design.new_rows(dict(zip(design.features, np.array(values)[:, None], strict=True)))
     now = step_at(run, visit.cursor)
     weights = np.array([run.plan.start_weights, run.replay([now]).weights[0], run.working_optimum])
     predictions = run.problem.predict(row, weights)[:, 0]

@@ -1,7 +1,7 @@
 """The rule's formula, then the same formula with one step's real numbers."""
 
 from engine import Diagnosis, Run
-from engine.descent import Step, inspect_step
+from engine.descent import LOSSES, InspectedStep, inspect_step, rows_shrunk_at
 from engine.support import count, format_number, listing
 
 from ..charts.lab import step_at
@@ -12,11 +12,6 @@ from ..state.visit import Visit
 WEIGHTS_IN_FULL = 12
 LISTED_LINES = 12
 DIGITS = 6
-GRADIENTS = {
-    "least_squares": "g = {factor} × Σ (x·w − y) x",
-    "newton": "g = (XᵀX)⁻¹ Σ (x·w − y) x, the gradient divided by the Hessian",
-    "waterfall": "g = {factor} × Σ s (x·w − y) x, where s = 1 unless the guard shrinks that row",
-}
 
 
 class _OwnNames(dict[str, str]):
@@ -31,14 +26,10 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
         text.write("The MSE overflows at the start, so no step was taken.")
         return
     step = inspect_step(run, max(step_at(run, visit.cursor), 1))
-    design, formula = run.problem.design, run.plan.rule.formula
-    factor = run.plan.gradient_scale * run.plan.rows
-    scale = (
-        f"{factor:g}/{len(step.rows):,}"
-        if "mse" in run.plan.loss
-        else f"{factor / run.plan.batch:g}"
-    )
-    general = [GRADIENTS[run.plan.rule.source].format(factor=scale)]
+    design, formula = run.problem.design, run.plan.method.rule.formula
+    loss = LOSSES[run.plan.loss]
+    factor = f"{loss.factor:g}/{len(step.rows):,}" if loss.averaged else f"{loss.factor:g}"
+    general = [run.plan.method.source.formula.format(factor=factor)]
     general += [*(line.format_map(_OwnNames()) for line in formula), "w = w − update"]
     parts = [
         paragraph(f"Step {step.number:,}.", _rows(run, step)),
@@ -46,7 +37,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     ]
     for j in range(min(design.size, WEIGHTS_IN_FULL)):
         worked = "\n".join(_worked(formula, step, j, design.symbols[j]))
-        parts += [tag("hr"), tag("b", f"{design.symbols[j]} ({design.names[j]})")]
+        parts += [tag("hr"), tag("b", design.label(j))]
         parts.append(tag("div", worked, style="dl-formula"))
     text.write(*parts)
     notes = ["Pause, step or jump on the timeline to see another step."]
@@ -59,17 +50,17 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     text.caption(" ".join(notes))
 
 
-def _rows(run: Run, step: Step) -> str:
+def _rows(run: Run, step: InspectedStep) -> str:
     if not run.plan.full_batch:
         lines = listing(list(run.problem.design.lines[step.rows]), LISTED_LINES)
         return f"Epoch {step.epoch:,}. It uses {count(len(step.rows), 'row')}, from line {lines}."
     sentence = f"It uses all {count(run.plan.rows, 'row')}."
-    if run.plan.rule.source == "waterfall":
-        sentence += f" The guard shrank {step.shrunk:,} of them."
+    if run.plan.method.has_guard:
+        sentence += f" The guard shrank {rows_shrunk_at(run.problem, step.before):,} of them."
     return sentence
 
 
-def _worked(formula: tuple[str, ...], step: Step, j: int, symbol: str) -> list[str]:
+def _worked(formula: tuple[str, ...], step: InspectedStep, j: int, symbol: str) -> list[str]:
     results = {name: format_number(values[j], DIGITS) for name, values in step.terms.items()}
     operands = {name: f"({n})" if n.startswith("-") else n for name, n in results.items()}
     lines = [f"{line.format_map(operands)} = {results[line.split()[0]]}" for line in formula]

@@ -4,8 +4,9 @@ from numpy.testing import assert_allclose
 
 import engine
 from engine.analysis.convergence import converged_at
-from engine.analysis.stability import rate_range
-from engine.descent.plan import Plan
+from engine.analysis.directions import error_by_direction
+from engine.analysis.theory import Theory
+from engine.descent.plan import Setup
 from engine.descent.run import execute
 from tests.examples import ames, penguins, problem_of, random_frame, random_settings, three_points
 
@@ -73,7 +74,9 @@ def test_the_ames_story():
     )
     assert "GrLivArea is typically" in diagnosis.causes[0]
     weights = diagnosis.run.history.weights
-    assert_allclose(diagnosis.error_by_direction(weights).sum(axis=1), diagnosis.run.excess)
+    assert_allclose(
+        error_by_direction(diagnosis.run.problem, weights).sum(axis=1), diagnosis.run.excess
+    )
 
 
 @pytest.mark.parametrize("optimizer", ["gd", "momentum", "nesterov", "newton"])
@@ -149,7 +152,7 @@ def test_a_crawl_far_from_the_optimum_is_not_called_noise():
 
 def test_rounding_is_not_reported_as_a_result():
     exploded = diagnose(ames(), 1e-6, 1000)
-    flat = exploded.error_by_direction(exploded.run.history.weights)[:, -1]
+    flat = error_by_direction(exploded.run.problem, exploded.run.history.weights)[:, -1]
     assert np.nanmax(flat) < 1.01 * flat[0]
     assert " is 0;" in diagnose(standard(), 1, 50).headline
 
@@ -178,7 +181,7 @@ def test_no_false_convergence_and_no_failing_fix(seed):
     rng = np.random.default_rng(seed)
     frame, (shape, settings) = random_frame(rng), random_settings(rng)
     problem = engine.Problem(frame, "y", list(frame)[:-1], **shape)
-    top = rate_range(problem, Plan.of(problem.rows, problem.size, **settings))[1]
+    top = Theory(problem, Setup.of(problem.rows, problem.size, **settings)).rate_range.high
     diagnosis = diagnose(problem, top * 10 ** rng.uniform(-4, 1), **settings)
     assert "NaN" not in diagnosis.headline
     if diagnosis.verdict == "converged":

@@ -2,8 +2,11 @@ import numpy as np
 import pytest
 
 import engine
-from engine.wording.final_weights import check_run
 from tests.examples import ames, penguins, three_points
+
+
+def check_run(run, text):
+    return engine.diagnose(run).check_weights(text)
 
 
 def students_code(factor=2, steps=40, ddof=0, ones=1, in_turn=False, convert=True):
@@ -18,27 +21,27 @@ def students_code(factor=2, steps=40, ddof=0, ones=1, in_turn=False, convert=Tru
 
 
 @pytest.mark.parametrize(
-    ("weights", "kind", "words"),
+    ("weights", "lead", "words"),
     [
-        (students_code(), "match", "match"),
-        (students_code().round(2), "match", "match"),
-        (students_code() * (1 + 2e-5), "match", "single precision"),
-        (students_code(factor=1), "slip", "Half MSE"),
-        (students_code(convert=False), "slip", "scaled units"),
-        (students_code(factor=1, convert=False), "slip", "Half MSE.*scaled units"),
-        (students_code(ddof=1), "slip", "sample deviation"),
-        (students_code(ones=0, convert=False)[1:], "slip", "no intercept"),
-        (students_code(in_turn=True), "slip", "update one weight"),
-        (students_code(steps=41), "slip", "one step more"),
-        (students_code(steps=39), "slip", "one step fewer"),
-        (np.roll(students_code(), -1), "slip", "printed last"),
-        (penguins().optimum, "unknown", "least-squares weights"),
-        (students_code() * 1.3, "unknown", "none of the usual slips"),
+        (students_code(), "A match.", "match"),
+        (students_code().round(2), "A match.", "match"),
+        (students_code() * (1 + 2e-5), "A match.", "single precision"),
+        (students_code(factor=1), "Found it.", "Half MSE"),
+        (students_code(convert=False), "Found it.", "scaled units"),
+        (students_code(factor=1, convert=False), "Found it.", "Half MSE.*scaled units"),
+        (students_code(ddof=1), "Found it.", "sample deviation"),
+        (students_code(ones=0, convert=False)[1:], "Found it.", "no intercept"),
+        (students_code(in_turn=True), "Found it.", "update one weight"),
+        (students_code(steps=41), "Found it.", "one step more"),
+        (students_code(steps=39), "Found it.", "one step fewer"),
+        (np.roll(students_code(), -1), "Found it.", "printed last"),
+        (penguins().optimum, "No match.", "least-squares weights"),
+        (students_code() * 1.3, "No match.", "none of the usual slips"),
     ],
 )
-def test_slips_are_named(weights, kind, words):
+def test_slips_are_named(weights, lead, words):
     finding = check_run(engine.descend(penguins(), 0.02, 40), repr(weights.tolist()))
-    assert finding.kind == kind
+    assert finding.lead == lead
     assert all(part in finding.sentence for part in words.split(".*"))
 
 
@@ -52,7 +55,7 @@ def test_slips_are_named(weights, kind, words):
     ],
 )
 def test_weights_are_read_as_code_prints_them(text):
-    assert check_run(engine.descend(ames(), 1e-7, 300_000), text).kind == "match"
+    assert check_run(engine.descend(ames(), 1e-7, 300_000), text).lead == "A match."
 
 
 def test_nan_gets_its_cause():

@@ -1,3 +1,6 @@
+import pickle
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,28 +11,30 @@ import engine
 from engine.descent import driver
 from engine.descent.history import milestones
 from engine.descent.inspection import inspect_step
+from engine.descent.methods import METHODS
 from engine.descent.run import execute
 from engine.descent.shuffling import shuffled_epochs
+from engine.descent.waterfall import SHRUNK, rows_shrunk_at
 from engine.rules import RULES
-from tests.examples import ames, penguins, problem_of, reference, sample, three_points
+from tests.examples import ames, penguin_rows, penguins, problem_of, reference, sample, three_points
 
 BATCHES = [(None, True), (1, True), (32, True), (32, False)]
 CASES = [
     (name, *batch)
-    for name, rule in RULES.items()
+    for name, rule in METHODS.items()
     for batch in BATCHES[: 4 if rule.takes_batches else 1]
 ]
 
 
 def rate_for(optimizer):
-    return 3.0 if RULES[optimizer].adaptive else 0.003
+    return 3.0 if METHODS[optimizer].is_adaptive else 0.003
 
 
 @pytest.mark.parametrize(("optimizer", "batch_size", "shuffle"), CASES)
 def test_every_rule_follows_the_reference_step_by_step(optimizer, batch_size, shuffle):
     settings = {"optimizer": optimizer, "batch_size": batch_size, "shuffle": shuffle}
     run = engine.descend(penguins(), rate_for(optimizer), 400, **settings)
-    path, _ = reference(run.problem, rate_for(optimizer), 400, **settings)
+    path, _ = reference(penguin_rows(), rate_for(optimizer), 400, **settings)
     assert_allclose(run.history.weights, path, rtol=1e-8, atol=1e-9)
 
 
@@ -38,7 +43,7 @@ def test_every_rule_follows_the_reference_step_by_step(optimizer, batch_size, sh
 def test_losses_and_a_rate_for_each_weight(loss, batch_size):
     rates = [1e-4, 2e-4, 3e-4]
     run = engine.descend(penguins(), rates, 50, loss=loss, batch_size=batch_size)
-    expected = reference(run.problem, rates, 50, loss=loss, batch_size=batch_size)[0][-1]
+    expected = reference(penguin_rows(), rates, 50, loss=loss, batch_size=batch_size)[0][-1]
     assert_allclose(run.working_weights, expected)
     errors = run.problem.design.train @ [*run.weights, -1]
     assert_allclose(run.mse, np.mean(errors**2))
@@ -96,7 +101,7 @@ def test_blocks_and_replays_change_nothing(monkeypatch):
     steps = np.array([1234, 9999, 15_001, 20_000])
     assert not np.isin(steps, run.history.steps).all()
     assert_array_equal(run.replay(steps).states, every.states[steps])
-    assert_array_equal(run.replay(steps).tallies, every.tallies[steps])
+    assert_array_equal(run.replay(steps).batch_losses, every.batch_losses[steps])
     other = engine.descend(penguins(), 1.0, 20_000, **settings | {"seed": 4})
     assert (other.weights != run.weights).all()
 
@@ -111,7 +116,7 @@ def test_shuffles_are_uniform_permutations():
 
 def test_batch_loss_is_smoothed_before_it_is_thinned():
     run = engine.descend(penguins(), 0.01, 6000, batch_size=5, smoothing=0.97)
-    losses = pd.Series(reference(run.problem, 0.01, 6001, batch_size=5)[1])
+    losses = pd.Series(reference(penguin_rows(), 0.01, 6001, batch_size=5)[1])
     raw, smoothed = run.batch_losses(run.history)
     assert_allclose(raw, losses[run.history.steps])
     assert_allclose(smoothed, losses.ewm(alpha=0.03, adjust=True).mean()[run.history.steps])
@@ -134,7 +139,7 @@ def test_overflow_ends_the_run_at_that_step():
 
 def test_stop_on_tolerance():
     run = engine.descend(three_points(), 0.01, 1000, tolerance=1e-4)
-    changes = abs(np.diff(reference(run.problem, 0.01, 1000)[1]))
+    changes = abs(np.diff(reference((np.c_[[1.0, 2, 3]], np.array([2.0, 4, 6])), 0.01, 1000)[1]))
     assert (run.ending, run.steps) == ("tolerance", np.argmax(changes < 1e-4) + 2)
 
 
@@ -143,12 +148,12 @@ def test_the_guard_counts_the_rows_that_it_shrinks():
     start = np.full(4, 0.5)
     X, y = problem.design.train[:, :-1], problem.design.train[:, -1]
     expected = (abs(2 * (X @ start - y)[:, None] * X).min(axis=1) > 0.5).sum()
-    assert (
-        inspect_step(engine.descend(problem, 0.01, 5, "waterfall", start), 1).shrunk == expected > 0
-    )
+    assert rows_shrunk_at(problem, start) == expected > 0
+    run = engine.descend(problem, 0.01, 5, "waterfall", start)
+    assert run.counts[SHRUNK] == sum(rows_shrunk_at(problem, w) for w in run.history.weights[:-1])
 
 
-@pytest.mark.parametrize("optimizer", [name for name in RULES if RULES[name].takes_batches])
+@pytest.mark.parametrize("optimizer", [name for name in METHODS if METHODS[name].takes_batches])
 def test_a_steps_formula_holds_with_its_own_numbers(optimizer):
     run = engine.descend(penguins(), rate_for(optimizer), 50_000, optimizer, batch_size=5)
     step = inspect_step(run, 31_415)
@@ -157,7 +162,7 @@ def test_a_steps_formula_holds_with_its_own_numbers(optimizer):
     assert_allclose(step.after, step.before - step.terms["update"], rtol=1e-14)
     numbers = {name: f"({values[1]!s})" for name, values in step.terms.items()}
     as_python = str.maketrans({"×": "*", "−": "-", "²": "**2", "^": "**", "√": "np.sqrt"})
-    for line in run.plan.rule.formula:
+    for line in run.plan.method.rule.formula:
         name, expression = line.format_map(numbers).split(" = ")
         assert_allclose(eval(expression.translate(as_python)), step.terms[name][1])
 
@@ -196,3 +201,29 @@ def test_refusals_name_the_cause(settings, named):
     problem = problem_of(np.random.default_rng(0).normal(size=(1000, 2)), np.ones(1000))
     with pytest.raises(engine.InputError, match=named):
         engine.descend(problem, **{"rate": 0.1, "steps": 5} | settings)
+
+
+def test_problems_runs_and_diagnoses_can_be_pickled_and_not_changed():
+    diagnosis = engine.diagnose(engine.descend(ames(), 1e-7, 5000, batch_size=8))
+    assert diagnosis.remedy
+    copy = pickle.loads(pickle.dumps(diagnosis))
+    assert copy.headline == diagnosis.headline
+    assert_array_equal(copy.run.weights_at(4321), diagnosis.run.weights_at(4321))
+    with pytest.raises(AttributeError):
+        copy.run.problem.scaling = "standard"
+
+
+def test_a_rules_traits_do_not_depend_on_its_wording():
+    reworded = replace(RULES["momentum"], formula=("m ← {beta} × {m₀} + {g}",))
+    assert reworded.has_velocity
+    assert [name for name, rule in RULES.items() if rule.has_velocity] == [
+        "momentum",
+        "nesterov",
+        "adam",
+    ]
+
+
+def test_sweep_and_tune_take_no_start_as_descend_does():
+    assert engine.tune(penguins(), 50, start=None) == engine.tune(penguins(), 50)
+    (trial,) = engine.sweep(penguins(), 50, [0.1], start=None)
+    assert_array_equal(trial.run.weights, engine.descend(penguins(), 0.1, 50, start=None).weights)

@@ -8,12 +8,14 @@ import pytest
 from numpy.testing import assert_allclose
 
 import engine
-from engine.export.script import history_csv, script_zip
-from engine.rules import RULES
+from engine.descent.methods import METHODS
+from engine.export.script import script_zip
+from engine.export.spreadsheet import history_csv
 from tests.examples import ames, penguins, problem_of
 
 RUNS = [
-    (penguins, 3.0 if rule.adaptive else 0.01, {"optimizer": name}) for name, rule in RULES.items()
+    (penguins, 3.0 if rule.is_adaptive else 0.01, {"optimizer": name})
+    for name, rule in METHODS.items()
 ]
 RUNS += [
     (penguins, 2.0, {"optimizer": "adam", "batch_size": 50, "schedule": "cosine", "beta1": 0.5}),

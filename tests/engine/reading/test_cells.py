@@ -5,7 +5,8 @@ import pytest
 from numpy import nan
 from pandas.api.types import is_numeric_dtype
 
-from engine import Reading, read_table
+from engine import read_table
+from engine.table import Reading
 
 
 def read(cells, separator=",", **overrides):

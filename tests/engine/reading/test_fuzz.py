@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 from pandas.api.types import is_numeric_dtype
 
-from engine import InputError, Reading, read_table
+from engine import read_table
+from engine.errors import InputError
 from engine.reading.decoding import ENCODINGS
 from engine.reading.separators import SEPARATORS
+from engine.table import Reading
 
 FILES = [
     'Title\n\nname,x,y\nm,kg,s\n"a\nb",1.5,"1,200"\nc,2,$3\nd,4,5%\nTotal,7.5,9\n\nSource: me\n',

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from engine import Reading, read_table
-from engine.table import LeftOut
+from engine import read_table
+from engine.table import LeftOut, Reading
 
 X, Y = [1.5, 2.0, 4.0], [20.0, 35.0, 31.0]
 ROWS = "1.5,20\n2,35\n4,31\n"

@@ -9,9 +9,11 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from engine import InputError, Reading, read_table
+from engine import read_table
+from engine.errors import InputError
 from engine.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
 from engine.reading import reader, workbook
+from engine.table import Reading
 
 
 def xlsx(**sheets):

@@ -7,8 +7,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import engine
-from engine.analysis.rate_search import sweep_plan
+from engine.analysis.rate_search import sweep_rates
 from engine.analysis.scalings import fair_run, morph_runs
+from engine.analysis.survey import RateSurvey
 from pages.charts import details, scaling
 from pages.charts.lab import lab_scene, path_of
 from pages.charts.plane import TINT, Plane
@@ -21,7 +22,6 @@ from pages.state.changes import open_data, restore, revise
 from pages.state.entrants import race
 from pages.state.settings import UPLOAD, Experiment
 from pages.state.workspace import Upload
-from pages.views.why import explanation
 from tests.examples import random_frame, random_settings
 
 
@@ -40,7 +40,7 @@ def all_scenes(workspace):
         details.weight_figure(diagnosis, frames, 0, True),
         details.directions_figure(diagnosis, frames, True),
     ]
-    trials = sweep_plan(problem, workspace.plan.within(5000))
+    trials = sweep_rates(RateSurvey(problem, workspace.setup.within(5000)))
     raw, scaled = (
         engine.diagnose(fair_run(problem.rescaled(name), 50, "mse"))
         for name in ("none", "standard")
@@ -87,7 +87,7 @@ def test_any_run_can_be_drawn_on_every_page(seed):
     workspace = revise(
         workspace, {"rate": workspace.experiment.rate * rng.choice([1e-9, 1, 8, 1e30, 1e250])}
     ).workspace
-    assert explanation(workspace.diagnosis)
+    assert workspace.diagnosis.explanation.values()
     for scene in all_scenes(workspace):
         for figure in json.loads(to_json(scene))["figures"]:
             layout = json.loads(figure["plot"], parse_constant=pytest.fail)["layout"]

@@ -1,6 +1,6 @@
 import pytest
 
-from engine import InputError
+from engine.errors import InputError
 from pages.state.lessons import Lesson, LessonScene, lesson_at, lesson_paths, read_lesson
 from pages.state.placeholders import filled
 from pages.state.settings import Experiment

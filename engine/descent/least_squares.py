@@ -1,0 +1,42 @@
+"""The usual gradient, of the squared errors: g ∝ Xᵀ(Xw − y)."""
+
+from ..model import Problem
+from ..support import Floats
+from .losses import Loss
+from .sources import Batch, Feed, GradientSource, row_at, row_error
+
+
+def sums_over_rows(rows: Floats, batch: Batch, w: Floats, g: Floats, size: int) -> float:
+    """From the batch's own rows."""
+    squares = 0.0
+    for position in range(batch.first, batch.first + batch.length):
+        row = row_at(rows, batch.order, position, size)
+        error = row_error(rows, row, w, 0, size)
+        squares += error * error
+        for j in range(size):
+            g[j] += error * rows[row, j]
+    return squares
+
+
+def sums_over_triangle(triangle: Floats, batch: Batch, w: Floats, g: Floats, size: int) -> float:
+    """The full batch, as Rᵀ(Rw − z): O(size²) however many rows there are."""
+    squares = triangle[size, size] ** 2
+    for row in range(size):
+        error = row_error(triangle, row, w, row, size)
+        squares += error * error
+        for j in range(row, size):
+            g[j] += error * triangle[row, j]
+    return squares
+
+
+class LeastSquares(GradientSource):
+    """The source of every rule in engine/rules.py."""
+
+    takes_batches = True
+    formula = "g = {factor} × Σ (x·w − y) x"
+
+    def feed(self, problem: Problem, loss: Loss, full_batch: bool) -> Feed:
+        """The triangle for a full batch, and otherwise the rows."""
+        if full_batch:
+            return Feed(sums_over_triangle, problem.triangle, loss)
+        return Feed(sums_over_rows, problem.working_rows, loss)
