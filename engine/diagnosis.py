@@ -7,11 +7,12 @@ from typing import Any
 from .analysis import (
     RateSurvey,
     SafeRate,
+    Trial,
     Verdict,
     compare_weights,
-    converged_at,
     dependent_columns,
     find_causes,
+    find_evidence,
     find_fix,
     judge,
 )
@@ -46,19 +47,33 @@ class Remedy:
 class Diagnosis:
     """What `diagnose` returns. All but the verdict is worked out on first use, some by running."""
 
-    run: Run
+    trial: Trial
     survey: RateSurvey
-    verdict: Verdict
+
+    @property
+    def run(self) -> Run:
+        """The run that was judged."""
+        return self.trial.run
+
+    @property
+    def verdict(self) -> Verdict:
+        """Which of six things happened."""
+        return self.trial.verdict
+
+    @property
+    def converged_at(self) -> int | None:
+        """The step after its last miss. None unless it converged."""
+        return self.trial.converged_at
 
     @lazy
     def headline(self) -> str:
-        """The verdict in a sentence or two."""
-        return headline_of(self.run, self.verdict)
+        """The verdict in a few sentences."""
+        return headline_of(self.run, find_evidence(self.trial, self.survey))
 
-    @lazy
-    def converged_at(self) -> int | None:
-        """The step after its last miss. None unless it converged."""
-        return converged_at(self.run) if self.verdict is Verdict.CONVERGED else None
+    @property
+    def stable_rate(self) -> float | None:
+        """The largest stable rate with this run's batches. The first use may run trials."""
+        return self.survey.stable_rate
 
     @property
     def rate_limit(self) -> float | None:
@@ -93,10 +108,7 @@ class Diagnosis:
     @lazy
     def steps_needed(self) -> float | None:
         """To converge at this rate, from the start. None without a forecast, or for never."""
-        plan = self.run.plan
-        if not plan.predictable:
-            return None
-        return self.survey.theory.forecast_for(plan).steps_to_converge(plan.largest_rate)
+        return self.survey.theory.steps_needed(self.run.plan)
 
     @property
     def steps_needed_at_best(self) -> float | None:
@@ -120,7 +132,7 @@ class Diagnosis:
     @lazy
     def remedy(self) -> Remedy | None:
         """The smallest change that was seen to converge."""
-        fix = find_fix(self.run, self.verdict, self.survey)
+        fix = find_fix(self.trial, self.survey)
         return Remedy(fix.changes, fix.run, fix_label(fix), fix_sentence(fix)) if fix else None
 
     @property
@@ -137,4 +149,4 @@ class Diagnosis:
 def diagnose(run: Run, survey: RateSurvey | None = None) -> Diagnosis:
     """Judge a run. Runs that differ only in their rate can share a `survey`, to save time."""
     survey = survey or RateSurvey(run.problem, run.plan.setup)
-    return Diagnosis(run, survey, judge(run, survey))
+    return Diagnosis(judge(run, survey), survey)

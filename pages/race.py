@@ -4,8 +4,8 @@ import math
 
 import streamlit as st
 
-from engine.analysis import COARSE_TRIALS, FINE_TRIALS
-from engine.support import count, format_number
+from engine.analysis import work_until
+from engine.support import count, format_exact, format_number
 
 from .charts.race import race_scene
 from .charts.style import SERIES
@@ -40,9 +40,10 @@ def page() -> None:
     length = count(given.steps, given.unit.removesuffix("s"))
     text.caption(
         f"All start from the same weights and run for {length}. "
-        f"Each rate that you have not set is the best of "
-        f"{COARSE_TRIALS + FINE_TRIALS} tried for that entrant."
+        "Each rate that you have not set is tuned for that entrant. A run that stays at the "
+        "optimum ranks above one that only gets there."
     )
+    _lab_buttons(ranked(results, experiment.race_axis))
     if experiment.presenting:
         choice("scaling", width=220)
     else:
@@ -52,24 +53,46 @@ def page() -> None:
                 entrant_controls()
 
 
+def _lab_buttons(standings: list[Standing]) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Open in the Lab:", width="content")
+        for place, standing in enumerate(standings, 1):
+            if standing.trial:
+                st.button(
+                    f"{place}\\. {standing.name}",  # escaped, or Markdown would make a list
+                    key=f"entrant_to_lab_{place}",
+                    on_click=current().open_in_lab,
+                    args=(standing.workspace.experiment,),
+                )
+
+
 def _standings(results: list[Standing], axis: str) -> Html:
     colors = {id(result): color for result, color in zip(results, SERIES, strict=False)}
     rows = []
     for place, result in enumerate(ranked(results, axis), 1):
         dot = Html(f'<span style="color:{colors[id(result)]}">●</span> ')
-        name, work = tag("span", f"{place}. ", dot, result.name), result.work(axis)
+        name = tag("span", f"{place}. ", dot, result.name)
         if trial := result.trial:
-            done = "–" if math.isinf(work) else format_number(work, 3)
+            steps = (trial.arrived_at, trial.converged_at)
+            work = (work_until(trial, step, axis == "passes") for step in steps)
             rows.append(
                 [
                     name,
                     chip(trial.verdict),
-                    done,
-                    format_number(trial.rate, 3),
+                    *("–" if math.isinf(each) else format_number(each, 3) for each in work),
+                    format_exact(trial.rate),
                     format_number(trial.run.mse, 5),
                 ]
             )
         else:
-            rows.append([name, result.refusal, "–", "–", "–"])
-    headings = ["Entrant", "Verdict", f"{axis.capitalize()} to converge", "Rate", "Final MSE"]
+            rows.append([name, result.refusal, "–", "–", "–", "–"])
+    unit = axis.capitalize()
+    headings = [
+        "Entrant",
+        "Verdict",
+        f"{unit} to arrive",
+        f"{unit} to converge",
+        "Rate",
+        "Final MSE",
+    ]
     return text.table(headings, rows, "dl-prose")

@@ -1,18 +1,21 @@
 """Scaling: the same data raw and scaled."""
 
+from dataclasses import replace
+
 import streamlit as st
 
-from engine import diagnose
+from engine import Run, diagnose
 from engine.analysis import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
 from engine.model import SCALINGS
 from engine.support import format_number
 
 from .charts.scaling import morph, side_by_side
 from .controls.sidebar import sidebar
-from .controls.widgets import switch
+from .controls.widgets import for_setting, switch
 from .shell import text
 from .shell.session import current
 from .shell.staging import stage
+from .state.settings import SETTINGS, Experiment, Group, settings_in
 
 
 def page() -> None:
@@ -39,8 +42,23 @@ def page() -> None:
             style="dl-headline",
         )
     with option:
-        switch("equal_axes")
+        for_setting(
+            st.selectbox,
+            "scaling",
+            scaling,
+            label="Compare raw with",
+            options=[name for name in SCALINGS if name != "none"],
+            format_func=SCALINGS.get,
+        )
     stage(side_by_side(raw, scaled, experiment, visit.cursor), "scaling_stage")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for label, diagnosis in (("raw", raw), ("scaled", scaled)):
+            st.button(
+                f"Open the {label} run in the Lab",
+                on_click=visit.open_in_lab,
+                args=(_as_experiment(diagnosis.run, experiment),),
+            )
+        switch("equal_axes")
 
     headings = ["Scaling", "Condition number", "Rate limit"]
     headings += [f"Steps to converge at {FAIR_FRACTION:.0%} of it", "At the best rate"]
@@ -64,3 +82,16 @@ def page() -> None:
             lambda: [(fraction, diagnose(run)) for fraction, run in morph_runs(problem, loss)],
         )
         stage(morph(stages, experiment), "morph_stage")
+
+
+def _as_experiment(run: Run, experiment: Experiment) -> Experiment:
+    """The settings of one of this page's runs, which are the defaults but for these."""
+    defaults = {name: SETTINGS[name].default for name in settings_in(Group.RUN)}
+    return replace(
+        replace(experiment, **defaults),
+        scaling=run.problem.scaling,
+        scale_target=run.problem.scale_target,
+        rate=run.plan.rate,
+        steps=run.plan.steps,
+        loss=run.plan.loss,
+    )

@@ -10,47 +10,65 @@ from .causes import (
     dependent_columns,
     find_causes,
 )
-from .convergence import converged_at, weight_misses
 from .directions import error_by_direction
+from .evidence import (
+    AtRest,
+    Bouncing,
+    Converged,
+    Diverged,
+    Evidence,
+    FurtherOff,
+    Hovering,
+    OnItsWay,
+    find_evidence,
+)
 from .final_weights import Comparison, Matches, NotFinite, Slipped, Unexplained, compare_weights
 from .fix import Fix, find_fix
 from .races import rank, run_entrant, work_until
-from .rate_search import COARSE_TRIALS, FINE_TRIALS, Trial, sweep, sweep_rates, tune, tuned_rate
+from .rate_search import best_trial, sweep, sweep_rates, tune, tuned_rate
 from .scalings import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
+from .stalling import Stall
 from .survey import RateSurvey
 from .theory import ILL_CONDITIONED, SafeRate, Theory
-from .verdict import Verdict, at_rest, judge
+from .verdict import Trial, Verdict, judge
 
 __all__ = [
-    "COARSE_TRIALS",
     "FAIR_FRACTION",
-    "FINE_TRIALS",
     "ILL_CONDITIONED",
+    "AtRest",
+    "Bouncing",
     "Cause",
     "ColumnSize",
     "Comparison",
+    "Converged",
+    "Diverged",
+    "Evidence",
     "FarFromZero",
     "Fix",
+    "FurtherOff",
+    "Hovering",
     "Matches",
     "NearCopy",
     "NearSum",
     "NotFinite",
+    "OnItsWay",
     "RateSurvey",
     "SafeRate",
     "Slipped",
+    "Stall",
     "Theory",
     "Trial",
     "UnequalSizes",
     "Unexplained",
     "Verdict",
-    "at_rest",
+    "best_trial",
     "compare_scalings",
     "compare_weights",
-    "converged_at",
     "dependent_columns",
     "error_by_direction",
     "fair_run",
     "find_causes",
+    "find_evidence",
     "find_fix",
     "judge",
     "morph_runs",
@@ -60,6 +78,5 @@ __all__ = [
     "sweep_rates",
     "tune",
     "tuned_rate",
-    "weight_misses",
     "work_until",
 ]

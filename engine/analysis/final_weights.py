@@ -129,16 +129,16 @@ def _slips(run: Run) -> Iterator[tuple[Slipped, Floats]]:
 def _other_losses(run: Run) -> Iterator[tuple[str, Run]]:
     for name in LOSSES:
         if name != run.plan.loss:
-            yield name, execute(run.problem, replace(run.plan, loss=name), 2)
+            yield name, execute(run.problem, replace(run.plan, loss=name), 2, accounted=False)
 
 
 def _other_runs(run: Run) -> Iterator[tuple[str, Run]]:
     problem, plan = run.problem, run.plan
     yield from _other_losses(run)
-    yield "step-fewer", execute(problem, replace(plan, steps=plan.steps - 1), 2)
-    yield "step-more", execute(problem, replace(plan, steps=plan.steps + 1), 2)
+    yield "step-fewer", execute(problem, replace(plan, steps=plan.steps - 1), 2, accounted=False)
+    yield "step-more", execute(problem, replace(plan, steps=plan.steps + 1), 2, accounted=False)
     if problem.scaling in ("standard", "divide") and problem.rows > 1:
-        yield "sample-deviation", execute(_with_sample_deviation(problem), plan, 2)
+        yield "sample-deviation", execute(_with_sample_deviation(problem), plan, 2, accounted=False)
     if problem.design.intercept:
         yield "no-intercept", _without_intercept(run)
     if plan.method.is_plain and plan.steps * plan.step_work * plan.size <= MAX_WORK:
@@ -157,4 +157,6 @@ def _without_intercept(run: Run) -> Run:
     """Its weights keep a zero in the intercept's place, which a rate of zero holds there."""
     rates, start = run.plan.rates, run.plan.start_weights
     rates[0] = start[0] = 0
-    return execute(run.problem, replace(run.plan, rate=tuple(rates), start=tuple(start)), 2)
+    return execute(
+        run.problem, replace(run.plan, rate=tuple(rates), start=tuple(start)), 2, accounted=False
+    )

@@ -9,14 +9,18 @@ from ..descent import Plan, Run, execute
 from ..limits import MAX_STEPS
 from ..model import Problem
 from ..support import rounded
-from .convergence import converged_at, has_converged
+from .convergence import converged_at, ends_close, later_miss
 from .rate_search import tuned_rate
 from .survey import RateSurvey
 from .theory import Theory
-from .verdict import Verdict, judge
+from .verdict import Trial, Verdict
 
-TUNED_COST = 4e7  # of each of the twenty runs that tune a candidate's rate
-FORECAST_COST = 4e8  # of the one run that a candidate needs when theory knows the rate
+TUNED_COST = 50_000_000  # of each of the runs that tune a candidate's rate
+FORECAST_COST = 500_000_000  # of the one run that a candidate needs when theory knows the rate
+STAYING_COST = 30_000_000  # of carrying a candidate on, to see that it did not converge by luck
+STAYS_FOR, STAYS_AT_LEAST = 20, 20_000  # times its steps, and steps
+LONGER, FEWEST_LONGER_STEPS = 100, 10_000
+LARGER_BATCH = 16  # times the rows
 
 Changes = dict[str, Any]
 
@@ -31,21 +35,28 @@ class Fix:
     longer: bool
 
 
-def find_fix(run: Run, verdict: Verdict, survey: RateSurvey) -> Fix | None:
-    """The first candidate that converges."""
-    if verdict is Verdict.CONVERGED:
+def find_fix(trial: Trial, survey: RateSurvey) -> Fix | None:
+    """The first candidate that converges and stays."""
+    if trial.verdict is Verdict.CONVERGED:
         return None
-    for changes in _candidates(run, verdict):
-        if fix := _attempt(run, changes, survey):
-            return fix
+    run = trial.run
+    for changes in _candidates(run, trial.verdict):
+        key = tuple(sorted(changes.items()))
+        if key not in survey.tried_fixes:
+            survey.tried_fixes[key] = _converging(run, changes)
+        if found := survey.tried_fixes[key]:
+            fixed, step = found
+            before, after = _settings(run), _settings(fixed)
+            changed = {name: new for name, new in after.items() if new != before[name]}
+            return Fix(changed, fixed, step, longer=fixed.plan.steps > run.plan.steps)
     return None
 
 
 def _candidates(run: Run, verdict: Verdict) -> Iterator[Changes]:
     """From the change that teaches the cause to the last resort. No "rate" means: find one."""
-    problem, plan = run.problem, run.plan
-    jitters = not plan.full_batch or plan.method.is_adaptive
-    decay = {"schedule": "cosine"} if jitters else {"schedule": "constant"}
+    plan, method = run.plan, run.plan.method
+    jitters = not plan.full_batch or method.is_adaptive
+    decay = {"schedule": "cosine" if jitters else "constant"}
     if run.ending == "tolerance":
         yield {"tolerance": None, "rate": plan.rate}
     if verdict is Verdict.NOISY and jitters:
@@ -54,96 +65,103 @@ def _candidates(run: Run, verdict: Verdict) -> Iterator[Changes]:
     elif verdict is not Verdict.STALLED:
         yield {}
 
-    scaled: Changes = {}
-    standard = _standardized(problem)
-    if (
-        Theory(standard, plan.setup).felt_condition_number
-        < Theory(problem, plan.setup).felt_condition_number / 2
-    ):
-        scaled = {"scaling": "standard"}
+    standard = {"scaling": "standard"}
+    scaled: Changes = standard if _standardizing_helps(run) else {}
+    if scaled:
         yield scaled
-    if plan.schedule != decay["schedule"] and (scaled or verdict is not Verdict.NOISY):
+    if plan.schedule != decay["schedule"] and (scaled or verdict is not Verdict.STALLED):
         yield scaled | decay
-    longer = {"steps": min(max(100 * plan.steps, 1000), MAX_STEPS)}
+    longer = {"steps": min(max(LONGER * plan.steps, FEWEST_LONGER_STEPS), MAX_STEPS)}
     if verdict is Verdict.SLOW and not plan.full_batch:
         yield scaled | decay | longer
-    if 16 * plan.batch < plan.rows and plan.method.takes_batches:
-        yield scaled | decay | {"batch_size": 16 * plan.batch}
+    if LARGER_BATCH * plan.batch < plan.rows:
+        yield scaled | decay | {"batch_size": LARGER_BATCH * plan.batch}
 
-    full = scaled | {"batch_size": None}
+    full = {"batch_size": None, "schedule": "cosine" if method.is_adaptive else "constant"}
     if not plan.full_batch:
-        yield full
-    full["schedule"] = decay["schedule"] if plan.method.is_adaptive else "constant"
-    yield full | longer
-    full["schedule"] = "constant"
+        yield scaled | {"batch_size": None}
+        yield scaled | full
+    # The user's own optimizer is kept if any length will do, even with scaling that helps little.
+    rests = method.has_guard and verdict is Verdict.NOISY  # and more steps would not move it
+    for scaling in () if rests else (scaled, standard):
+        yield scaling | full | longer
+        yield scaling | full | longer | {"schedule": "constant"}
+    plain = {"batch_size": None, "schedule": "constant"}
     for optimizer in ("gd", "momentum"):
-        if plan.optimizer not in (optimizer, "newton"):
-            yield full | {"optimizer": optimizer}
-    yield {"batch_size": None, "schedule": "constant", "optimizer": "newton"}
+        if optimizer != plan.optimizer and not method.divides_by_curvature:
+            yield scaled | plain | {"optimizer": optimizer}
+    yield plain | {"optimizer": "newton"}
+
+
+def _standardizing_helps(run: Run) -> bool:
+    now, then = (Theory(each, run.plan.setup) for each in (run.problem, _standardized(run.problem)))
+    return then.felt_condition_number < now.felt_condition_number / 2
 
 
 def _standardized(problem: Problem) -> Problem:
     return problem.rescaled("standard", problem.scale_target)
 
 
-def _attempt(run: Run, changes: Changes, survey: RateSurvey) -> Fix | None:
-    key = tuple(changes.items())
-    if key not in survey.tried_fixes:
-        survey.tried_fixes[key] = _converging(run, changes)
-    if (found := survey.tried_fixes[key]) is None:
-        return None
-    trial, step = found
-    before, after = _settings(run), _settings(trial)
-    return Fix(
-        {name: new for name, new in after.items() if new != before[name]},
-        trial,
-        step,
-        after["steps"] > before["steps"],
-    )
-
-
 def _converging(run: Run, changes: Changes) -> tuple[Run, int] | None:
-    settings, problem = dict(changes), run.problem
-    if settings.pop("scaling", None):
-        problem = _standardized(problem)
-    if (plan := _with_rate(problem, replace(run.plan, **settings), changes)) is None:
-        return None
-    trial = execute(problem, plan)
-    if trial.ending == "tolerance" and not has_converged(trial):
-        trial = execute(problem, replace(plan, tolerance=None))
-    step = converged_at(trial)
-    return (
-        (trial, step)
-        if step is not None
-        and judge(trial, RateSurvey(problem, trial.plan.setup)) is Verdict.CONVERGED
-        else None
-    )
+    settings = dict(changes)
+    problem = _standardized(run.problem) if settings.pop("scaling", None) else run.problem
+    for plan in _plans(problem, replace(run.plan, **settings), changes):
+        if found := _verified(problem, plan):
+            # A length that the user did not choose should be no more than the run needs.
+            return found if plan.steps == run.plan.steps else _trimmed(*found)
+    return None
 
 
-def _with_rate(problem: Problem, plan: Plan, changes: Changes) -> Plan | None:
+def _plans(problem: Problem, plan: Plan, changes: Changes) -> Iterator[Plan]:
+    """The candidate, at each rate that is worth running."""
     if "rate" in changes:
-        return plan if plan.within(FORECAST_COST) == plan else None
-    if plan.predictable:
-        return _by_theory(problem, plan.within(FORECAST_COST), shorten="steps" in changes)
-    return _by_tuning(problem, plan.within(TUNED_COST))
+        if plan.cost <= FORECAST_COST:
+            yield plan
+    elif plan.predictable:
+        if "steps" in changes:
+            plan = replace(plan, steps=MAX_STEPS)
+        yield from _by_theory(Theory(problem, plan.setup.within(FORECAST_COST)), "steps" in changes)
+    else:
+        theory = Theory(problem, plan.setup.within(TUNED_COST))
+        # A linear rule's noise cannot help where even the average of such runs falls short.
+        if theory.setup.method.is_adaptive or theory.some_rate_converges:
+            yield theory.setup.at(tuned_rate(theory, thorough=False))
 
 
-def _by_theory(problem: Problem, plan: Plan, shorten: bool) -> Plan | None:
-    theory = Theory(problem, plan.setup)
-    rate = min(theory.best_rate, 0.95 * theory.rate_range.high)
-    plan = replace(plan, rate=rounded(rate, 2))
-    needed = theory.forecast.steps_to_converge(float(plan.rates[0]))
-    if needed is None or needed > plan.steps:
+def _by_theory(theory: Theory, any_length: bool) -> Iterator[Plan]:
+    round_rate = rounded(min(theory.best_rate, theory.search_range.high), 2)
+    for rate in dict.fromkeys([round_rate, theory.best_rate]):
+        plan = theory.setup.at(rate)
+        if (needed := theory.steps_needed(plan)) is not None and needed <= plan.steps:
+            yield replace(plan, steps=min(_ample(needed), plan.steps)) if any_length else plan
+
+
+def _verified(problem: Problem, plan: Plan) -> tuple[Run, int] | None:
+    run = execute(problem, plan)
+    if run.ending == "tolerance" and not ends_close(run):
+        run = execute(problem, replace(plan, tolerance=None))
+    if (step := converged_at(run)) is None:
         return None
-    ample = 10 ** math.ceil(math.log10(2 * needed + 1))
-    return replace(plan, steps=min(plan.steps, ample)) if shorten else plan
+    if not plan.predictable:
+        affordable = run.steps + 1 + STAYING_COST // plan.step_cost
+        last = min(max(STAYS_FOR * run.steps, STAYS_AT_LEAST), affordable)
+        if later_miss(run, last) is not None:
+            return None
+    return run, step
 
 
-def _by_tuning(problem: Problem, plan: Plan) -> Plan | None:
-    theory = Theory(problem, plan.setup)
-    if plan.method.is_linear and not theory.some_rate_converges:
-        return None  # even the noiseless average of such runs does not get there
-    return replace(plan, rate=tuned_rate(theory))
+def _trimmed(run: Run, step: int) -> tuple[Run, int]:
+    steps = _ample(step)
+    while steps < run.steps:
+        if found := _verified(run.problem, replace(run.plan, steps=steps)):
+            return _trimmed(*found)
+        steps *= 10
+    return run, step
+
+
+def _ample(steps: float) -> int:
+    """The power of ten that is at least twice as many."""
+    return 10 ** math.ceil(math.log10(2 * max(steps, 1)))
 
 
 def _settings(run: Run) -> Changes:

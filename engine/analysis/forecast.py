@@ -14,6 +14,7 @@ Without a velocity there is one mode, r = 1 − s. Rates and steps broadcast aga
 results have one more axis, for the directions or the weights.
 """
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,11 +23,12 @@ from numpy.typing import ArrayLike, NDArray
 from ..descent import Setup
 from ..model import Problem, spectrum_of
 from ..support import Floats, lazy, may_overflow
-from .convergence import is_close
 
 Complex = NDArray[np.complex128]
 
 HORIZON = 1e40  # steps
+RESCANS = 4
+LADDER, SCAN = 24, 400  # steps that are looked at in one go: for many rates, and for one
 HUGE = 1e290  # stands in for a limit that is infinite, as when every column is zero
 AT_THE_LIMIT = 1e-9  # relative; closer than this, rounding decides which side a rate is on
 
@@ -109,8 +111,8 @@ class Forecast:
         return 2 * (envelope + np.log(abs(self.start) + 1e-300)) + np.log(self.curvatures)
 
     @may_overflow
-    def best_rate(self, steps: float) -> float:
-        """The rate with the lowest error after these steps."""
+    def least_envelope_rate(self, steps: float) -> float:
+        """The rate with the lowest error after these steps, leaving lucky crossings aside."""
         # Logistic spacing is fine near both zero and the limit, where the best rate often is.
         grid = np.linspace(-16, 20, 73)
         for _ in range(5):
@@ -119,20 +121,42 @@ class Forecast:
             grid = np.linspace(grid[max(best - 1, 0)], grid[min(best + 1, len(grid) - 1)], 41)
         return float(rates[best])
 
+    def quickest(self, rates: Floats, steps: int, most: int) -> list[float]:
+        """A few of these rates that look soonest to converge, and to stay so up to `steps`."""
+        first, last = 1.0, float(steps)
+        for _ in range(2):  # the second ladder is finer, around the best of the first
+            ladder = np.unique(np.append(np.geomspace(first, last, LADDER).round(), steps))
+            misses = ~self.problem.is_close(self.weights(rates[:, None], ladder))
+            last_miss = (misses * ladder).max(axis=1)
+            order = np.argsort(last_miss, kind="stable")
+            best = max(last_miss[order[0]], 1)
+            rates, first, last = rates[order[: 8 * most]], best, min(3 * best + LADDER, steps)
+        return rates[:most].tolist()
+
     def steps_to_converge(self, rate: float) -> float | None:
-        """From the start; None where the run never does."""
-        if is_close(self.problem, self.setup.start_weights):
-            return 0
+        """The step after the last miss; None where the run never converges."""
         if rate >= self.limit * (1 - AT_THE_LIMIT):
             return None
-        steps = np.concatenate([[0], np.geomspace(1, HORIZON, 400)]).round()
-        for _ in range(3):
-            misses = np.flatnonzero(~is_close(self.problem, self.weights(rate, steps)))
-            last_miss = misses[-1] if len(misses) else 0
-            if last_miss == len(steps) - 1:
-                return None
-            steps = np.linspace(steps[last_miss], steps[last_miss + 1], 100).round()
-        return float(steps[-1])
+        coarse = np.concatenate([[0], np.geomspace(1, HORIZON, SCAN)]).round()
+        miss = self._last_miss(rate, coarse)
+        if miss == coarse[-1]:
+            return None
+        # A weight that swings can miss again between two far-apart looks, so look densely beyond.
+        for _ in range(RESCANS):
+            spacing = math.ceil(max(miss, 1) / (2 * SCAN))
+            earlier, miss = (
+                miss,
+                self._last_miss(rate, max(miss, 0) + spacing * np.arange(SCAN, dtype=float)),
+            )
+            if miss < earlier + spacing * SCAN / 4:
+                break
+        if miss < 0:
+            return 0
+        return self._last_miss(rate, np.linspace(miss, miss + spacing, SCAN).round()) + 1
+
+    def _last_miss(self, rate: float, steps: Floats) -> float:
+        misses = ~self.problem.is_close(self.weights(rate, steps))
+        return float(steps[misses].max(initial=-1))
 
 
 def _log1p(z: Complex) -> Complex:

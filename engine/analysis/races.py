@@ -3,8 +3,9 @@
 import math
 
 from ..descent import execute
-from .rate_search import Trial, tuned_rate
+from .rate_search import tuned_rate
 from .survey import RateSurvey
+from .verdict import Trial, judge
 
 ENTRANT_KEPT_STEPS = 600
 
@@ -12,7 +13,7 @@ ENTRANT_KEPT_STEPS = 600
 def run_entrant(survey: RateSurvey, rate: float | None) -> Trial:
     """Without a rate of its own, it gets the same tuning as every other."""
     plan = survey.setup.checked_at(tuned_rate(survey.theory) if rate is None else rate)
-    return Trial.of(execute(survey.problem, plan, ENTRANT_KEPT_STEPS), survey)
+    return judge(execute(survey.problem, plan, ENTRANT_KEPT_STEPS), survey)
 
 
 def work_until(trial: Trial, step: int | None, in_passes: bool) -> float:
@@ -23,5 +24,9 @@ def work_until(trial: Trial, step: int | None, in_passes: bool) -> float:
 
 
 def rank(trial: Trial, in_passes: bool) -> tuple[float, ...]:
-    """Least for the winner: by work to converge, and failing that by the final error."""
-    return work_until(trial, trial.converged_at, in_passes), trial.run.mse
+    """Least for the winner: runs that stay, then runs that arrive, then the rest by their error."""
+    return (
+        work_until(trial, trial.converged_at, in_passes),
+        work_until(trial, trial.arrived_at, in_passes),
+        trial.run.mse,
+    )

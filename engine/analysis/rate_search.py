@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,35 +11,23 @@ from ..descent import Plan, Run, Setup, execute
 from ..errors import InputError
 from ..limits import MAX_WORK
 from ..model import Problem
-from ..support import count, format_number, on_all_cores, rounded
+from ..support import Floats, count, format_number, on_all_cores, rounded
 from .convergence import converged_at
 from .survey import RateSurvey
 from .theory import Theory
-from .verdict import Verdict, judge
+from .verdict import Trial, judge
 
-SWEPT_RATES = 100
 COARSE_TRIALS, FINE_TRIALS = 12, 8
+MORE_COARSE_TRIALS, MORE_FINE_TRIALS = 48, 16
+THOROUGH_COST = 10_000_000  # of one run; up to this, tuning takes the further trials
 TRIAL_KEPT_STEPS = 240
 
 
-@dataclass(frozen=True)
-class Trial:
-    """A run at one of several rates, and how it went."""
+class Score(NamedTuple):
+    """Least for the best run: the soonest to converge, and failing that the nearest."""
 
-    run: Run
-    verdict: Verdict
-    converged_at: int | None
-
-    @classmethod
-    def of(cls, run: Run, survey: RateSurvey) -> "Trial":
-        """Judge a run."""
-        verdict = judge(run, survey)
-        return cls(run, verdict, converged_at(run) if verdict is Verdict.CONVERGED else None)
-
-    @property
-    def rate(self) -> float:
-        """The run's rate."""
-        return self.run.plan.largest_rate
+    converged_at: float
+    error: float
 
 
 def sweep(
@@ -49,64 +37,87 @@ def sweep(
     return sweep_rates(_survey(problem, steps, settings), rates)
 
 
+def tune(problem: Problem, steps: int, **settings: Any) -> float:
+    """The rate that converges soonest or, failing that, ends with the least error."""
+    return tuned_rate(_survey(problem, steps, settings).theory)
+
+
 def _survey(problem: Problem, steps: int, settings: Mapping[str, Any]) -> RateSurvey:
     plan = Plan.of(problem.rows, problem.size, steps=steps, **settings)
     return RateSurvey(problem, plan.setup)
 
 
 def sweep_rates(survey: RateSurvey, rates: Sequence[float] | None = None) -> list[Trial]:
-    """`sweep`, for a checked setup."""
-    problem, plan = survey.problem, survey.setup
+    """`sweep`, for a checked setup. Theory's best rate takes the place of the nearest."""
+    setup, theory = survey.setup, survey.theory
     if rates is None:
-        high = survey.theory.rate_range.high
-        too_small = high * min(1e-3, 0.05 / plan.steps) / (1 + 30 * plan.method.is_adaptive)
-        rates = [rounded(rate, 3) for rate in np.geomspace(too_small, 3 * high, SWEPT_RATES)]
-    _check_budget(plan, len(rates))
-    plans = [plan.checked_at(rate) for rate in rates]
-    # The compiled loops share the cores; judging is Python, which threads would only slow.
-    runs = on_all_cores(lambda each: execute(problem, each, TRIAL_KEPT_STEPS), plans)
-    return [Trial.of(run, survey) for run in runs]
+        rates = theory.swept_rates
+        if setup.predictable:
+            rates[abs(np.log(rates) - np.log(theory.best_rate)).argmin()] = theory.best_rate
+    _check_budget(setup, len(rates))
+    plans = [setup.checked_at(rate) for rate in rates]
+    if len(plans) > 1:
+        survey.stall  # noqa: B018 (once, before the threads each ask for it)
+    return on_all_cores(
+        lambda plan: judge(execute(survey.problem, plan, TRIAL_KEPT_STEPS), survey), plans
+    )
 
 
-def tune(problem: Problem, steps: int, **settings: Any) -> float:
-    """Of 20 rates, the one that converges soonest or, failing that, ends with the least error."""
-    return tuned_rate(_survey(problem, steps, settings).theory)
+def best_trial(trials: Sequence[Trial], theory: Theory) -> Trial:
+    """Of a default sweep. Where theory gives a best rate, this is that rate."""
+    if theory.setup.predictable:
+        chosen = next(trial for trial in trials if trial.rate == theory.best_rate)
+        if chosen.converged_at is not None or all(each.converged_at is None for each in trials):
+            return chosen
+    return min(trials, key=lambda trial: _score(trial.run, trial.converged_at))
 
 
-def tuned_rate(theory: Theory) -> float:
-    """`tune`, for a checked setup."""
-    problem, plan = theory.problem, theory.setup
-    _check_budget(plan, COARSE_TRIALS + FINE_TRIALS)
-    scores: dict[float, tuple[float, float]] = {}
+def tuned_rate(theory: Theory, thorough: bool = True) -> float:
+    """`tune`, for a checked setup: a grid of rates, then a finer one around the best."""
+    problem, setup = theory.problem, replace(theory.setup, tolerance=None)
+    if setup.predictable:
+        return theory.best_rate
+    _check_budget(setup, COARSE_TRIALS + FINE_TRIALS)
+    low, high = theory.search_range
+    scores: dict[float, Score] = {}
 
-    def best_after_trying(candidates: Sequence[float]) -> float:
+    def best_after_trying(candidates: Floats) -> float:
         rates = sorted({rounded(rate, 2) for rate in candidates} - scores.keys())
-        plans = [replace(plan, tolerance=None).at(rate) for rate in rates]
-        runs = on_all_cores(lambda each: execute(problem, each, TRIAL_KEPT_STEPS), plans)
-        scores.update(zip(rates, map(_score, runs), strict=True))
+        to_beat = min(scores.values(), default=Score(math.inf, math.inf)).converged_at
+        tried = on_all_cores(lambda rate: _tried(problem, setup.at(rate), to_beat), rates)
+        scores.update(zip(rates, tried, strict=True))
         return min(scores, key=scores.__getitem__)
 
-    low, high = theory.rate_range
-    high *= 0.95  # so that rounding leaves it under the limit
-    coarse = np.geomspace(low, high, COARSE_TRIALS)
-    best, spacing = best_after_trying(list(coarse)), coarse[1] / coarse[0]
-    fine = np.geomspace(best / spacing, min(best * spacing, high), FINE_TRIALS + 2)[1:-1]
-    if plan.predictable:
-        fine[0] = min(theory.best_rate, high)
-    return best_after_trying(list(fine))
+    def search(coarse_trials: int, fine_trials: int) -> float:
+        best = best_after_trying(np.geomspace(low, high, coarse_trials))
+        spacing = (high / low) ** (1 / (COARSE_TRIALS - 1))
+        fine = np.geomspace(best / spacing, min(best * spacing, high), fine_trials + 2)
+        return best_after_trying(fine[1:-1])
+
+    best = search(COARSE_TRIALS, FINE_TRIALS)
+    if thorough and setup.cost <= THOROUGH_COST:
+        best = search(MORE_COARSE_TRIALS, MORE_FINE_TRIALS)
+    return best
 
 
-def _score(run: Run) -> tuple[float, float]:
-    step = converged_at(run, exactly=False)
-    last_tenth = run.excess[run.history.steps >= 0.9 * run.steps]
-    return math.inf if step is None else step, float(last_tenth.max())
+def _tried(problem: Problem, plan: Plan, to_beat: float) -> Score:
+    if 0 < to_beat < plan.steps / 2:  # a run that is not close by then need not go on
+        early = execute(problem, plan, kept=2, until=int(to_beat))
+        if not problem.is_close(early.working_weights):
+            return Score(math.inf, math.inf)
+    run = execute(problem, plan, kept=2)
+    return _score(run, converged_at(run))
 
 
-def _check_budget(plan: Setup, runs: int) -> None:
-    if runs * plan.steps * plan.step_work > MAX_WORK:
+def _score(run: Run, step: int | None) -> Score:
+    error = math.inf if run.ending == "overflow" else run.ledger.part_means()[-2:].mean()
+    return Score(math.inf if step is None else step, float(error))
+
+
+def _check_budget(setup: Setup, runs: int) -> None:
+    if runs * setup.steps * setup.step_work > MAX_WORK:
         raise InputError(
-            f"{runs} runs of {count(plan.steps, 'step')} are past the budget of "
-            f"{format_number(MAX_WORK)} "
-            f"on steps × batch × weights. Up to {count(MAX_WORK // runs // plan.step_work, 'step')}"
-            " are allowed here."
+            f"{runs} runs of {count(setup.steps, 'step')} are past the budget of "
+            f"{format_number(MAX_WORK)} on steps × batch × weights. "
+            f"Up to {count(MAX_WORK // runs // setup.step_work, 'step')} are allowed here."
         )

@@ -1,5 +1,6 @@
 """Plain descent under each scaling, at rates that are fair to all."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -42,10 +43,14 @@ def compare_scalings(problem: Problem, loss: str) -> list[ScalingFacts]:
         plan = _fair_plan(scaled, 1, loss)
         forecast = Forecast(scaled, plan.setup)
         fair = forecast.steps_to_converge(plan.largest_rate)
-        best = fair and min(fair, forecast.steps_to_converge(forecast.best_rate(fair)) or fair)
+        best = fair and min(fair, _steps_at_best(scaled, plan.setup, fair) or fair)
         condition = scaled.spectrum.condition_number
         facts.append(ScalingFacts(scaling, condition, forecast.limit, fair, best))
     return facts
+
+
+def _steps_at_best(problem: Problem, setup: Setup, enough: float) -> float | None:
+    return Theory(problem, replace(setup, steps=int(enough))).steps_at_best_rate
 
 
 def morph_runs(problem: Problem, loss: str) -> list[tuple[float, Run]]:

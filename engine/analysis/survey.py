@@ -1,17 +1,14 @@
 """What runs at many rates show of a setup. It serves every rate that a user then tries."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
-import numpy as np
-
-from ..descent import Run, Setup, execute
+from ..descent import Run, Setup
 from ..model import Problem
 from ..support import lazy
-from .convergence import is_close
-from .theory import ILL_CONDITIONED, Theory
-
-PROBE_COST = 1_000_000  # each probe takes about a millisecond, so the verdict never waits
+from .divergence import stable_rate_by_running
+from .stalling import Stall, find_stall
+from .theory import Theory
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,15 +26,13 @@ class RateSurvey:
         return Theory(self.problem, self.setup)
 
     @lazy
-    def stalls(self) -> bool:
-        """Whether the valley is narrow, and no rate gets there in these steps."""
-        problem, setup = self.problem, self.setup
-        if self.theory.felt_condition_number < ILL_CONDITIONED:
-            return False
-        if not setup.method.is_adaptive:  # a guard can only slow plain descent
-            return not self.theory.some_rate_converges
-        probe = replace(setup, batch_size=None, tolerance=None).within(PROBE_COST)
-        return not any(
-            is_close(problem, execute(problem, probe.at(rate), 60).history.weights).any()
-            for rate in np.geomspace(*self.theory.rate_range, 12)[4:]
-        )
+    def stall(self) -> Stall | None:
+        """The evidence that no rate gets there in these steps, if there is any."""
+        return find_stall(self.theory)
+
+    @lazy
+    def stable_rate(self) -> float | None:
+        """The largest stable constant rate with these batches, for a method that has one."""
+        if self.setup.full_batch or not self.setup.method.is_linear:
+            return self.theory.full_batch_limit
+        return stable_rate_by_running(self.theory)

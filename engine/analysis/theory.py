@@ -12,13 +12,17 @@ import numpy as np
 
 from ..descent import Plan, Setup
 from ..model import Problem, column_norms, spectrum_of
-from ..support import lazy, may_overflow
-from .convergence import is_close
-from .forecast import HUGE, Forecast
+from ..support import Floats, lazy, may_overflow, rounded
+from .convergence import with_tail
+from .forecast import AT_THE_LIMIT, HUGE, Forecast
 
 ILL_CONDITIONED = 100  # the condition number from which the loss is called a narrow valley
 LONGEST_ADAPTIVE_STEP = 30  # times the distance to the optimum
 ADAPTIVE_DECADES, LINEAR_DECADES = 7, 5  # from the largest useful rate down to a useless one
+UNDER_THE_LIMIT, OVER_THE_LIMIT = 0.95, 6  # the first leaves room to round
+SWEPT_RATES = 100
+AS_NEAR = 1.005  # times the least error
+SHORTLIST = 5  # rates whose steps are forecast exactly
 
 
 class SafeRate(NamedTuple):
@@ -107,10 +111,53 @@ class Theory:
             return Forecast(self.problem, self.setup, plan.rates / plan.largest_rate)
         return self.forecast
 
+    def steps_needed(self, plan: Plan) -> float | None:
+        """For the plan to converge, from the start. None without a forecast, or for never."""
+        if not plan.predictable:
+            return None
+        return self.forecast_for(plan).steps_to_converge(plan.largest_rate)
+
+    @property
+    def search_range(self) -> RateRange:
+        """Where to look for a good rate. With decay or a guard, it can be above the limit."""
+        low, high = self.rate_range
+        if self.setup.method.is_adaptive:
+            return RateRange(low, high)
+        is_sharp = self.setup.method.is_linear and not self.setup.decays
+        return RateRange(low, high * (UNDER_THE_LIMIT if is_sharp else OVER_THE_LIMIT))
+
+    @property
+    def swept_rates(self) -> list[float]:
+        """Evenly spaced on a log scale, from far too small to past the limit."""
+        high = self.rate_range.high
+        too_small = high * min(1e-3, 0.05 / self.setup.steps)
+        if self.setup.method.is_adaptive:
+            too_small /= LONGEST_ADAPTIVE_STEP
+        return [rounded(rate, 3) for rate in np.geomspace(too_small, 3 * high, SWEPT_RATES)]
+
+    @lazy
+    def _candidate_rates(self) -> Floats:
+        limit = self.forecast.limit
+        smoothest = rounded(self.forecast.least_envelope_rate(self.setup.steps), 6)
+        near_the_limit = [rounded(limit * part, 4) for part in 1 - np.geomspace(1e-3, 0.99, 80)]
+        rates = np.array([smoothest, *self.swept_rates, *near_the_limit])
+        return rates[rates < limit * (1 - AT_THE_LIMIT)]
+
     @lazy
     def best_rate(self) -> float:
-        """The rate with the lowest error after these steps."""
-        return self.forecast.best_rate(self.setup.steps)
+        """The rate that converges soonest or, if none does in these steps, ends nearest."""
+        rates, steps = self._candidate_rates, self.setup.steps
+        if self.some_rate_converges:
+            shortlist = self.forecast.quickest(rates, with_tail(steps), SHORTLIST)
+            needed = {rate: self.forecast.steps_to_converge(rate) for rate in shortlist}
+            in_time = {r: at for r, at in needed.items() if at is not None and at <= steps}
+            if in_time:
+                return min(in_time, key=in_time.__getitem__)
+        errors = self.problem.excess(self.forecast.weights(rates, steps))
+        if self.setup.method.has_velocity:
+            # Many rates happen to end in mid-swing. Of those, the largest goes on fastest.
+            return float(rates[errors <= AS_NEAR * errors.min()].max())
+        return float(rates[errors.argmin()])
 
     @lazy
     def steps_at_best_rate(self) -> float | None:
@@ -119,6 +166,6 @@ class Theory:
 
     @lazy
     def some_rate_converges(self) -> bool:
-        """Within these steps, on the full batch and at a constant rate."""
-        rates = np.append(np.geomspace(*self.rate_range, 40), self.best_rate)
-        return bool(is_close(self.problem, self.forecast.weights(rates, self.setup.steps)).any())
+        """Whether any ends close: within these steps, on the full batch and at a constant rate."""
+        ends = self.forecast.weights(self._candidate_rates, self.setup.steps)
+        return bool(self.problem.is_close(ends).any())

@@ -2,6 +2,7 @@
 
 from .history import History, milestones
 from .inspection import InspectedStep, inspect_step, next_updates
+from .ledger import PARTS
 from .losses import LOSSES
 from .methods import METHODS
 from .plan import PLAN_ARGUMENTS, RATE, RUN_SETTINGS, Plan, Setup, steps_per_epoch
@@ -17,6 +18,7 @@ __all__ = [
     "LOSSES",
     "METHODS",
     "OUTCOMES",
+    "PARTS",
     "PLAN_ARGUMENTS",
     "RATE",
     "RUN_SETTINGS",

@@ -5,16 +5,19 @@ Between blocks Python shuffles the rows, works out the schedule, and reports pro
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ..model import Goal
 from ..support import Ints, report
 from . import kernel
 from .history import History
+from .ledger import Ledger
 from .plan import Plan
 from .shuffling import shuffled_epochs
 from .sources import Feed
+from .tally import EMPTY_TALLY, NO_GOAL
 
 Ending = Literal["steps", "overflow", "tolerance"]
 ENDINGS: dict[int, Ending] = {
@@ -29,45 +32,59 @@ FILE_ORDER = np.empty(0, np.uint32)
 NO_DECAY = np.empty(0)
 
 
+class Outcome(NamedTuple):
+    """What the loop recorded, and why it stopped."""
+
+    history: History
+    ledger: Ledger  # of no use unless the driver had a goal
+    ending: Ending
+
+
 @dataclass(frozen=True)
 class Driver:
-    """Runs a plan on a feed of gradients."""
+    """Runs a plan on a feed of gradients. With a goal, it accounts for every step."""
 
     plan: Plan
     feed: Feed
     mse_unit: float = 1.0  # the MSE in the data's units when the feed's is 1
+    goal: Goal = NO_GOAL
 
-    def run(self, kept: Ints) -> tuple[History, Ending]:
+    def run(self, kept: Ints) -> Outcome:
         """From the start to the last of the `kept` steps, unless the run ends before."""
         state = np.zeros((kernel.STATE_ROWS, self.plan.size))
         state[kernel.WEIGHTS] = self.plan.start_weights
         tolerance = (self.plan.tolerance or 0.0) * self.plan.rows / self.mse_unit
         return self._drive(0, kernel.carry_from(state, 0.0), kept, tolerance)
 
+    def resume(self, history: History, kept: Ints) -> Outcome:
+        """From the last checkpoint that is not after the first of the `kept` steps."""
+        slot = np.searchsorted(history.steps, kept[0], side="right") - 1
+        carry = kernel.carry_from(history.states[slot], history.batch_losses[slot, kernel.SMOOTHED])
+        return self._drive(int(history.steps[slot]), carry, kept, tolerance=0.0)
+
     def replay(self, history: History, steps: Ints) -> History:
         """Exactly these steps, taking those that were not kept again from a checkpoint."""
         missing = np.setdiff1d(steps, history.steps)
         if len(missing):
-            slot = np.searchsorted(history.steps, missing[0]) - 1
-            smoothed = history.batch_losses[slot, kernel.SMOOTHED]
-            carry = kernel.carry_from(history.states[slot], smoothed)
-            again, _ = self._drive(int(history.steps[slot]), carry, missing, tolerance=0.0)
-            history = history.merged(again)
+            history = history.merged(self.resume(history, missing).history)
         return history.take(np.searchsorted(history.steps, steps))
 
-    def _drive(
-        self, first: int, carry: kernel.Carry, kept: Ints, tolerance: float
-    ) -> tuple[History, Ending]:
+    def _drive(self, first: int, carry: kernel.Carry, kept: Ints, tolerance: float) -> Outcome:
         loop = kernel.loop_for(self.plan, self.feed.sums)
-        states = np.empty((len(kept), kernel.STATE_ROWS, self.plan.size))
-        tape = kernel.Tape(kept.copy(), states, np.empty((len(kept), 2)))
+        tape = kernel.Tape(
+            steps=kept.copy(),
+            states=np.empty((len(kept), kernel.STATE_ROWS, self.plan.size)),
+            batch_losses=np.empty((len(kept), 2)),
+            tallies=np.empty((len(kept), len(EMPTY_TALLY))),
+        )
         slot, ending, stop = 0, kernel.RUNNING, int(kept[-1]) + 1
         for block in self._blocks(first, stop, tolerance):
             report(block.first / stop)
-            slot, ending = loop(self.feed.inputs, block, carry, tape, slot)
+            slot, ending = loop(self.feed.inputs, self.goal, block, carry, tape, slot)
             if ending != kernel.RUNNING:
                 break
-        return History(*tape).take(slice(slot)), ENDINGS[ending]
+        history = History(tape.steps, tape.states, tape.batch_losses).take(slice(slot))
+        return Outcome(history, Ledger(history.steps, tape.tallies[:slot]), ENDINGS[ending])
 
     def _blocks(self, first: int, stop: int, tolerance: float) -> Iterator[kernel.Block]:
         plan = self.plan
@@ -96,8 +113,21 @@ class Driver:
                 block = block._replace(order=shuffled_epochs(plan.seed, plan.rows, epoch, epochs))
             if plan.decays:
                 block = block._replace(decay=plan.decay(np.arange(first + 1, end + 1)))
-            yield block
+            yield from self._pieces(block)
             first = end
+
+    def _pieces(self, block: kernel.Block) -> Iterator[kernel.Block]:
+        """One epoch of a large table can itself be too long to wait for."""
+        plan = self.plan
+        longest = max(BLOCK_COST // plan.step_cost, 1)
+        for first in range(block.first, block.stop, longest):
+            done = first - block.first
+            yield block._replace(
+                first=first,
+                stop=min(first + longest, block.stop),
+                position=block.position + done * plan.batch,
+                decay=block.decay[done:],
+            )
 
     def _epochs_per_block(self) -> int:
         plan = self.plan

@@ -1,6 +1,6 @@
 """The one compiled loop. It takes every step of every run:
 
-    g = factor × the source's sums over the step's rows
+    g = the source's gradient over the step's rows
     w = w − update(g, rate × decay, m, v)
 
 It is compiled once for each pair of a rule and a source.
@@ -16,13 +16,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..limits import MAX_WEIGHTS
+from ..model import Goal, allowed_gap
 from ..rules import Update
 from ..support import Compiled, Floats, Ints, inlined
-from . import intrinsics, sources
+from . import intrinsics
 from .intrinsics import stack_floats
 from .plan import Plan
 from .shuffling import Order
-from .sources import Batch
+from .sources import Batch, row_at
+from .tally import EMPTY_TALLY, counted, load_tally, restarted, store_tally
 
 # Rows of a state. The gradient is the one at these weights, which the next step will use.
 WEIGHTS, VELOCITY, SQUARES, GRADIENT = range(4)
@@ -48,7 +50,7 @@ class Block(NamedTuple):
     position: int  # of the first batch within its epoch
     rows: int
     batch: int
-    factor: float  # from a source's sums to the loss's gradient
+    factor: float  # the loss's
     averaged: bool
     rates: Floats
     decay: Floats  # a multiplier for each step; empty when the rate is constant
@@ -64,6 +66,7 @@ class Carry(NamedTuple):
     smoothed: Floats  # one number
     this_epoch: Floats  # one number: the sum of squared errors so far
     last_epoch: Floats  # the same of the epoch before
+    tally: Floats
 
 
 class Tape(NamedTuple):
@@ -72,18 +75,20 @@ class Tape(NamedTuple):
     steps: Ints
     states: Floats
     batch_losses: Floats
+    tallies: Floats
 
 
 def carry_from(state: Floats, smoothed: float) -> Carry:
     """To resume from a checkpoint. No epoch is known yet, so none can meet the tolerance."""
-    return Carry(state.copy(), np.full(1, smoothed), np.full(1, np.nan), np.full(1, np.nan))
+    this_epoch, last_epoch = np.full((2, 1), np.nan)
+    return Carry(state.copy(), np.full(1, smoothed), this_epoch, last_epoch, np.array(EMPTY_TALLY))
 
 
 _building = Lock()
 
 
 def loop_for(plan: Plan, sums: Callable[..., float]) -> Compiled:
-    """The loop for this plan's rule and these sums: loop(inputs, block, carry, tape, slot).
+    """The loop for this plan's rule and these sums: loop(inputs, goal, block, carry, tape, slot).
 
     It returns the tape's next free slot, and how the block ended.
     """
@@ -95,7 +100,7 @@ def loop_for(plan: Plan, sums: Callable[..., float]) -> Compiled:
     known_size = plan.size if plan.size == USUAL_SIZE or long_and_narrow else ANY_SIZE
     rule = plan.method.rule
     with _building:
-        return _specialised(rule.update, rule.constants, sums, known_size)
+        return _specialised(rule.update, rule.constants, sums, known_size, plan.full_batch)
 
 
 @inlined
@@ -110,8 +115,11 @@ def _specialised(
     constants: Callable[..., tuple[float, ...]],
     sums: Callable[..., float],
     known_size: int,
+    full_batch: bool,
 ) -> Compiled:
-    def loop(inputs: Any, block: Block, carry: Carry, tape: Tape, slot: int) -> tuple[int, int]:
+    def loop(
+        inputs: Any, goal: Goal, block: Block, carry: Carry, tape: Tape, slot: int
+    ) -> tuple[int, int]:
         size = known_size if known_size else len(block.rates)
         w, m, v, g = stack_floats(), stack_floats(), stack_floats(), stack_floats()
         for j in range(size):
@@ -120,35 +128,41 @@ def _specialised(
             v[j] = carry.state[SQUARES, j]
         smoothed = carry.smoothed[0]
         this_epoch, last_epoch = carry.this_epoch[0], carry.last_epoch[0]
+        tally = load_tally(carry.tally)
         epoch_start, position = 0, block.position
         next_kept = tape.steps[slot]
         ending = RUNNING
 
         for step in range(block.first, block.stop):
             # Between epochs, stop if the last two had nearly the same loss.
-            if position == 0:
+            if full_batch or position == 0:
                 if abs(this_epoch - last_epoch) < block.tolerance:
                     ending = TOLERANCE
                 this_epoch, last_epoch = 0.0, this_epoch
 
             # The gradient at these weights.
-            length = min(block.batch, block.rows - position)
+            length = block.rows if full_batch else min(block.batch, block.rows - position)
             for j in range(size):
                 g[j] = -0.0  # unlike +0.0, adding it changes nothing, so the addition is dropped
-            squares = sums(inputs, Batch(block.order, epoch_start + position, length), w, g, size)
             per_row = 1 / length
             factor = block.factor * per_row if block.averaged else block.factor
+            batch = Batch(block.order, epoch_start + position, length, factor)
+            squares = sums(inputs, batch, w, g, size)
             if not squares < math.inf:
                 ending = OVERFLOW
+            if len(goal.optimum):
+                tally = counted(tally, step, goal, w, size)
 
             # A checkpoint, if this step is wanted or is the last.
             if step == next_kept or ending != RUNNING:
                 tape.steps[slot] = step
                 _save(tape.states[slot], w, m, v, size)
                 for j in range(size):
-                    tape.states[slot, GRADIENT, j] = factor * g[j]
+                    tape.states[slot, GRADIENT, j] = g[j]
                 tape.batch_losses[slot, SMOOTHED] = smoothed
                 tape.batch_losses[slot, OWN] = squares * per_row
+                store_tally(tally, tape.tallies[slot])
+                tally = restarted(tally)
                 slot += 1
                 if ending != RUNNING or slot == len(tape.steps):
                     break
@@ -158,23 +172,26 @@ def _specialised(
             decay = block.decay[step - block.first] if len(block.decay) else 1.0
             now = constants(step + 1, block.hyper)
             for j in range(size):
-                change, m[j], v[j] = update(factor * g[j], block.rates[j] * decay, m[j], v[j], *now)
+                change, m[j], v[j] = update(g[j], block.rates[j] * decay, m[j], v[j], *now)
                 w[j] -= change
 
             # On to the next batch.
             smoothed = block.smoothing * smoothed + squares * per_row
             this_epoch += squares
             position += length
-            if position == block.rows:
+            if full_batch or position == block.rows:
                 position = 0
                 epoch_start += block.rows if len(block.order) else 0
 
         _save(carry.state, w, m, v, size)
         carry.smoothed[0] = smoothed
         carry.this_epoch[0], carry.last_epoch[0] = this_epoch, last_epoch
+        store_tally(tally, carry.tally)
         return slot, ending
 
     parts = [inlined(function) for function in (update, constants, sums)]
-    modules = [*map(getmodule, parts), sources, intrinsics]
+    modules = [*map(getmodule, [*parts, row_at, counted, allowed_gap]), intrinsics]
     texts = [getsource(module) for module in modules if module]
-    return Compiled(loop, [*(part.__name__ for part in parts), *texts, known_size, MAX_WEIGHTS])
+    return Compiled(
+        loop, [*(part.__name__ for part in parts), *texts, known_size, full_batch, MAX_WEIGHTS]
+    )

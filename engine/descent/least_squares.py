@@ -13,8 +13,9 @@ def sums_over_rows(rows: Floats, batch: Batch, w: Floats, g: Floats, size: int) 
         row = row_at(rows, batch.order, position, size)
         error = row_error(rows, row, w, 0, size)
         squares += error * error
+        pull = batch.factor * error
         for j in range(size):
-            g[j] += error * rows[row, j]
+            g[j] += pull * rows[row, j]
     return squares
 
 
@@ -25,7 +26,8 @@ def sums_over_triangle(triangle: Floats, batch: Batch, w: Floats, g: Floats, siz
         error = row_error(triangle, row, w, row, size)
         squares += error * error
         for j in range(row, size):
-            g[j] += error * triangle[row, j]
+            # This product need not wait for the error, which shortens each step.
+            g[j] += error * (batch.factor * triangle[row, j])
     return squares
 
 

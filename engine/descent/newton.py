@@ -10,8 +10,6 @@ from ..support import Floats
 from .losses import Loss
 from .sources import Batch, Feed, GradientSource, row_error
 
-UNSCALED = Loss("", 1.0, False)  # a loss's factor is in the Hessian too, so it cancels
-
 
 class NewtonInputs(NamedTuple):
     """The problem's triangle, and R⁻¹."""
@@ -21,7 +19,7 @@ class NewtonInputs(NamedTuple):
 
 
 def newton_sums(inputs: NewtonInputs, batch: Batch, w: Floats, g: Floats, size: int) -> float:
-    """R⁻¹(Rw − z)."""
+    """R⁻¹(Rw − z). The loss's factor is in the Hessian too, so it cancels."""
     squares = inputs.triangle[size, size] ** 2
     for row in range(size):
         error = row_error(inputs.triangle, row, w, row, size)
@@ -39,7 +37,7 @@ class Newton(GradientSource):
 
     def feed(self, problem: Problem, loss: Loss, full_batch: bool) -> Feed:
         """The same for every loss convention."""
-        return Feed(newton_sums, NewtonInputs(problem.triangle, problem.inverse), UNSCALED)
+        return Feed(newton_sums, NewtonInputs(problem.triangle, problem.inverse), loss)
 
     def script_set_up(self, problem: Problem) -> list[str]:
         """The pseudo-inverse of X, computed once."""

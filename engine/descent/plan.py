@@ -189,7 +189,8 @@ class Setup:
     @property
     def step_cost(self) -> int:
         """In proportion to a step's time: a cost of a million takes about a millisecond."""
-        return self.step_work + STEP_OVERHEAD
+        accounting = self.size**2 // 2
+        return self.step_work + accounting + STEP_OVERHEAD
 
     @property
     def cost(self) -> int:
@@ -209,6 +210,11 @@ class Setup:
     def decays(self) -> bool:
         """Whether the rate changes through the run."""
         return SCHEDULES[self.schedule].multiplier is not None
+
+    @property
+    def can_carry_on(self) -> bool:
+        """Whether the schedule goes on past the last step. A cosine ends there."""
+        return "steps" not in SCHEDULES[self.schedule].settings
 
     @property
     def schedule_settings(self) -> dict[str, float]:
@@ -251,6 +257,25 @@ class Plan(Setup):
     def largest_rate(self) -> float:
         """The rate or, if each weight has its own, the largest."""
         return max(self.rate) if isinstance(self.rate, tuple) else self.rate
+
+    def mean_rate(self, steps: int) -> float:
+        """The largest rate, averaged over the first `steps` updates."""
+        if not self.decays:
+            return self.largest_rate
+        updates = np.linspace(1, max(steps, 1), 200).round().astype(np.int64)
+        return self.largest_rate * float(self.decay(updates).mean())
+
+    def on_full_batch(self) -> "Plan":
+        """The same run without its batches' noise. A summed loss gets a rate to match."""
+        full = replace(self, batch_size=None)
+        ratio = 1.0 if self.method.is_adaptive else self.gradient_scale / full.gradient_scale
+        return replace(full, rate=self.rate_times(ratio))
+
+    def rate_times(self, factor: float) -> float | tuple[float, ...]:
+        """The rate, or each weight's, multiplied."""
+        if isinstance(self.rate, tuple):
+            return tuple(factor * rate for rate in self.rate)
+        return factor * self.rate
 
 
 def steps_per_epoch(rows: int, batch_size: int | None) -> int:

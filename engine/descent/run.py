@@ -1,7 +1,8 @@
 """A finished run of an optimizer on a problem."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -12,9 +13,13 @@ from ..support import Floats, Ints, lazy, may_overflow
 from .driver import Driver, Ending
 from .history import KEPT_STEPS, History, milestones
 from .kernel import OWN, SMOOTHED
+from .ledger import PARTS, Ledger, part_ends
 from .losses import LOSSES
 from .plan import Plan
+from .tally import NO_GOAL
 from .trajectory import Trajectory
+
+CARRIED_ON_SAMPLES = 4 * PARTS
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,11 +31,20 @@ class Run:
     history: History
     ending: Ending
     counts: Mapping[str, int] = field(default_factory=dict)  # the gradient source's own
+    known_ledger: Ledger | None = None
 
     @property
     def steps(self) -> int:
         """The steps taken: fewer than planned after an overflow or a stop on tolerance."""
         return int(self.history.steps[-1])
+
+    @lazy
+    def ledger(self) -> Ledger:
+        """The account of every step. If the loop kept none, the first use runs it again."""
+        if self.known_ledger:
+            return self.known_ledger
+        kept = np.union1d(self.history.steps, part_ends(0, self.steps))
+        return _driver(self.problem, self.plan, accounted=True).run(kept).ledger
 
     @lazy
     def trajectory(self) -> Trajectory:
@@ -62,6 +76,11 @@ class Run:
         return self.trajectory.excess
 
     @property
+    def final_excess(self) -> float:
+        """The same after the last step."""
+        return float(self.problem.excess(self.working_weights))
+
+    @property
     def working_optimum(self) -> Floats:
         """The optimum that is nearest to where the run ended, in the optimizer's units."""
         return self.trajectory.working_optimum
@@ -77,6 +96,14 @@ class Run:
         if len(wanted) and not 0 <= wanted.min() <= wanted.max() <= self.steps:
             raise InputError(f"This run has steps 0 to {self.steps:,}.")
         return _driver(self.problem, self.plan).replay(self.history, wanted)
+
+    def carried_on(self, last: int) -> "Run":
+        """Take further steps, up to step `last`. The result's history starts where this ends."""
+        plan = replace(self.plan, steps=last, tolerance=None)
+        samples = part_ends(self.steps, last, CARRIED_ON_SAMPLES)
+        kept = np.union1d(samples, samples[:-1] + 1)  # in pairs, which show a zig-zag
+        history, ledger, ending = _driver(self.problem, plan, True).resume(self.history, kept)
+        return Run(self.problem, plan, history, ending, known_ledger=ledger)
 
     def weights_at(self, step: int) -> Floats:
         """In the data's units. Step 0 is the start."""
@@ -121,16 +148,31 @@ def descend(
         loss=loss,
         **more,
     )
-    return execute(problem, plan)
+    # Accounting for a step costs more than a small batch does, and only a diagnosis needs it.
+    return execute(problem, plan, accounted=plan.full_batch)
 
 
-def execute(problem: Problem, plan: Plan, kept: int = KEPT_STEPS) -> Run:
-    """Run a checked plan, and keep about `kept` of its steps."""
-    driver = _driver(problem, plan)
-    history, ending = driver.run(milestones(plan.steps, kept))
-    return Run(problem, plan, history, ending, plan.method.source.counts(driver.feed))
+def execute(
+    problem: Problem,
+    plan: Plan,
+    kept: int = KEPT_STEPS,
+    accounted: bool = True,
+    until: int | None = None,
+) -> Run:
+    """Run a checked plan, or its steps up to `until`, and keep about `kept` of them."""
+    driver = _driver(problem, plan, accounted)
+    history, ledger, ending = driver.run(_kept_steps(until or plan.steps, kept))
+    counts = plan.method.source.counts(driver.feed)
+    # A stop on tolerance moves the ends of the run's parts, so that its ledger must be redone.
+    usable = accounted and ending != "tolerance"
+    return Run(problem, plan, history, ending, counts, ledger if usable else None)
 
 
-def _driver(problem: Problem, plan: Plan) -> Driver:
+@lru_cache(maxsize=64)
+def _kept_steps(steps: int, most: int) -> Ints:
+    return np.union1d(milestones(steps, most), part_ends(0, steps))
+
+
+def _driver(problem: Problem, plan: Plan, accounted: bool = False) -> Driver:
     feed = plan.method.source.feed(problem, LOSSES[plan.loss], plan.full_batch)
-    return Driver(plan, feed, problem.mse_unit)
+    return Driver(plan, feed, problem.mse_unit, problem.goal if accounted else NO_GOAL)

@@ -64,7 +64,7 @@ def saddle_runs(
 def _run(plan: Plan) -> SaddleRun:
     rows = np.column_stack([np.ones(plan.rows), SADDLE_MODEL.x, SADDLE_MODEL.y])
     driver = Driver(plan, Feed(_squared_line_sums, rows, LOSSES[plan.loss]))
-    history, ending = driver.run(milestones(plan.steps, SADDLE_KEPT_STEPS))
+    history, _, ending = driver.run(milestones(plan.steps, SADDLE_KEPT_STEPS))
     return SaddleRun(history, ending == "overflow")
 
 
@@ -79,4 +79,6 @@ def _squared_line_sums(rows: Floats, batch: Batch, w: Floats, g: Floats, size: i
         squares += error * error
         for j in range(size):
             g[j] += error * 2 * line * rows[row, j]
+    for j in range(size):
+        g[j] *= batch.factor
     return squares

@@ -15,11 +15,10 @@ from .sources import Batch, Feed, row_at, row_error
 
 
 class SequentialInputs(NamedTuple):
-    """The rows, and how a weight's sums turn into its move."""
+    """The rows, and each weight's rate."""
 
     rows: Floats
-    rates: Floats  # times the loss's factor
-    averaged: bool
+    rates: Floats
 
 
 def run_sequentially(problem: Problem, plan: Plan) -> Run:
@@ -27,8 +26,8 @@ def run_sequentially(problem: Problem, plan: Plan) -> Run:
     loss = LOSSES[plan.loss]
     summarised = plan.full_batch and plan.rows > plan.size
     rows = problem.triangle if summarised else problem.working_rows
-    inputs = SequentialInputs(rows, loss.factor * plan.rates, loss.averaged)
-    history, ending = Driver(plan, Feed(_sums, inputs, loss)).run(np.array([plan.steps]))
+    inputs = SequentialInputs(rows, plan.rates)
+    history, _, ending = Driver(plan, Feed(_sums, inputs, loss)).run(np.array([plan.steps]))
     return Run(problem, plan, history, ending)
 
 
@@ -42,7 +41,6 @@ def _sums(inputs: SequentialInputs, batch: Batch, w: Floats, g: Floats, size: in
             row = row_at(rows, batch.order, position, size)
             error = row_error(rows, row, moved, 0, size)
             squares += error * error / size
-            g[j] += error * rows[row, j]
-        rate = inputs.rates[j] / batch.length if inputs.averaged else inputs.rates[j]
-        moved[j] -= rate * g[j]
+            g[j] += batch.factor * error * rows[row, j]
+        moved[j] -= inputs.rates[j] * g[j]
     return squares

@@ -4,8 +4,8 @@ A source's compiled function has the form
 
     sums(inputs, batch, w, g, size) → Σ e²
 
-It adds Σ e·x over the batch's rows into g, where e = x·w − y. The loop multiplies that by the
-loss's factor. `inputs` are the source's own, and the loop only passes them on.
+It adds factor·Σ e·x over the batch's rows into g, where e = x·w − y. `inputs` are the source's own,
+and the loop only passes them on.
 """
 
 from abc import ABC, abstractmethod
@@ -30,6 +30,7 @@ class Batch(NamedTuple):
     order: Order  # the shuffled row numbers of some epochs; empty for file order
     first: int
     length: int
+    factor: float  # of the loss's gradient, for this many rows
 
 
 class Feed(NamedTuple):

@@ -58,6 +58,8 @@ def waterfall_sums(inputs: WaterfallInputs, batch: Batch, w: Floats, g: Floats, 
             shrunk += 1
         for j in range(size):
             g[j] += error * rows[row, j]
+    for j in range(size):
+        g[j] *= batch.factor
     inputs.shrunk_earlier[0] += inputs.shrunk_latest[0]
     inputs.shrunk_latest[0] = shrunk
     return squares

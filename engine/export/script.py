@@ -11,6 +11,13 @@ from ..descent import LOSSES, SCHEDULES, Plan, Run, shuffle
 from ..rules import unchanging
 from .spreadsheet import csv_bytes
 
+EXPLOSION = 1e20  # times the error at both ends of the run
+JUMP = 1.001  # times the error before
+ROUNDING_NOTE = (
+    "This run magnifies rounding. NumPy adds in another order than the Lab does, so the two paths\n"
+    "can part, and this script can end on other weights than the Lab shows."
+)
+
 
 def script_zip(run: Run) -> bytes:
     """descent.py, and the training rows as data.csv."""
@@ -28,6 +35,8 @@ def script(run: Run) -> str:
     """No text of the user's goes into it: the columns' names stay in data.csv."""
     plan = run.plan
     title = f"{plan.method.label}, as run in Descent Lab. data.csv holds the training rows."
+    if _magnifies_rounding(run):
+        title += f"\n\n{ROUNDING_NOTE}\n"
     return "\n\n\n".join(
         [
             f'"""{title}"""\n\nfrom pathlib import Path\n\nimport numpy as np',
@@ -35,6 +44,16 @@ def script(run: Run) -> str:
             "\n".join([*_set_up(run), "", *_loop(plan, run.steps), "", *_report(run), ""]),
         ]
     )
+
+
+def _magnifies_rounding(run: Run) -> bool:
+    """A guard switches at a threshold, and an adaptive rule that jumps about is chaotic."""
+    if run.excess.max() / EXPLOSION > max(run.excess[0], run.final_excess):
+        return True  # it came back from so far that the way back was set by rounding
+    if run.plan.method.is_adaptive:
+        highest = run.ledger.error_range(run.history.steps).highest
+        return bool((highest > JUMP * run.excess[:-1]).any())
+    return any(run.counts.values())
 
 
 def _functions(plan: Plan) -> list[Callable[..., Any]]:

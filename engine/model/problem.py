@@ -16,10 +16,12 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ..limits import MAX_DEGREE, MAX_MAGNITUDE
 from ..support import SEED, Argument, Choice, Flag, Floats, Number, Whole, lazy, may_overflow
 from .design import Design, build_design, column_norms
+from .goal import CLOSE, NEGLIGIBLE, Goal, allowed_gap
 from .scaling import SCALINGS, Scaler, fit_scaler
 from .spectrum import Spectrum, spectrum_of
 
@@ -209,6 +211,44 @@ class Problem:
         """MSE above the optimum's, computed without the subtraction that would round it away."""
         errors = (working_weights - self.working_optimum) @ self.root.T
         return self._mean_square(errors, self.rows)
+
+    @lazy
+    @may_overflow
+    def goal(self) -> Goal:
+        """The test of whether weights are close to the optimum."""
+        to_original, to_mse = self.scaler.to_original_matrix, (self.mse_unit / self.rows) ** 0.5
+        drift = to_original @ self.null_space @ self.null_space.T
+        sizes = np.maximum(self.design.moments.rms[:-1], 1 / MAX_MAGNITUDE)
+        negligible = NEGLIGIBLE * self.spread / sizes
+        # With an excess MSE of e, a weight's gap is at most its `reach` × √e.
+        reach = np.linalg.norm((to_original - drift) @ self.inverse, axis=1) / to_mse
+        least_allowed = allowed_gap(np.where(drift.any(axis=1), 0, self.optimum), negligible)
+        return Goal(
+            optimum=self.working_optimum,
+            triangle=np.column_stack([self.root, self.root @ self.working_optimum]) * to_mse,
+            gaps=to_original - drift,
+            shortest=self.optimum,
+            drift=drift,
+            negligible=negligible,
+            most=(CLOSE * self.spread) ** 2,
+            surely=float((least_allowed / reach).min() ** 2),
+        )
+
+    @may_overflow
+    def is_close(self, working_weights: Floats) -> NDArray[np.bool_]:
+        """Whether both the predictions and every weight are near the optimum's."""
+        weights_agree = (self.goal.weight_misses(working_weights) <= 1).all(axis=-1)
+        # Weights that have exploded along a null direction can cancel by rounding alone.
+        rounding = (
+            ROUNDING
+            * abs(working_weights - self.working_optimum)
+            @ abs(self.goal.triangle[:, :-1]).max(axis=0)
+        )
+        return (
+            weights_agree
+            & (rounding**2 <= self.goal.most)
+            & (self.excess(working_weights) <= self.goal.most)
+        )
 
     def mse(self, working_weights: Floats) -> Floats:
         """On the training rows, in the data's units."""

@@ -65,6 +65,14 @@ class Scaler:
         return shifted * (self.scale[:-1] / self.scale[-1])
 
     @property
+    @may_overflow
+    def to_original_matrix(self) -> Floats:
+        """What `to_original` does to a difference of weights, as a (size, size) matrix."""
+        matrix = np.diag(self.scale[-1] / self.scale[:-1])
+        matrix[0] -= self.shift[:-1] * matrix.diagonal()
+        return matrix
+
+    @property
     def changes_nothing(self) -> bool:
         """Whether the two kinds of units are the same."""
         return not self.shift.any() and bool((self.scale == 1).all())

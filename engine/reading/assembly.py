@@ -13,8 +13,8 @@ from .columns import QUOTED_LENGTH, Column, ColumnReader
 from .decimal_marks import file_mark
 from .grid import Grid, check_size
 from .header import find_top
-from .ledger import Ledger
 from .names import name_columns
+from .omissions import Omissions
 from .shape import Shape
 from .totals import TOTALS, find_sums
 
@@ -28,15 +28,15 @@ def assemble(grid: Grid, request: Reading) -> Table:
     if not shape.kinds:
         raise InputError(_why_no_numbers(grid))
     top = find_top(grid, shape, request.header_row)
-    ledger = Ledger(grid)
-    extent = find_body(ledger, shape, top, header_chosen=request.header_row is not None)
+    omissions = Omissions(grid)
+    extent = find_body(omissions, shape, top, header_chosen=request.header_row is not None)
     names = name_columns(top, extent.width, extent.unnamed)
 
     numeric = (shape.samples[at] for at, kind in shape.kinds.items() if kind is not CellKind.DATE)
     mark = file_mark(numeric, grid.separator)
 
     def read_columns() -> tuple[ColumnReader, dict[str, Column]]:
-        data = ledger.data()
+        data = omissions.data()
         if not len(data):
             raise InputError("The file has no usable row of numbers below its header.")
         reader = ColumnReader(data.lines, request, grid.separator, mark)
@@ -44,7 +44,7 @@ def assemble(grid: Grid, request: Reading) -> Table:
         return reader, {name: column for name, column in columns if column}
 
     reader, columns = read_columns()
-    if _leave_out_sums(ledger, columns):
+    if _leave_out_sums(omissions, columns):
         reader, columns = read_columns()
     check_size(len(reader.lines), len(columns))
 
@@ -72,20 +72,20 @@ def assemble(grid: Grid, request: Reading) -> Table:
     )
     notes = {name: column.note for name, column in columns.items() if column.note}
     last = list(columns)[-1]
-    if short := reader.missing_note(grid.widths[ledger.kept] <= names.index(last), "absent"):
+    if short := reader.missing_note(grid.widths[omissions.kept] <= names.index(last), "absent"):
         notes[last] = f"{notes.get(last, '')} Rows end early: {short}.".lstrip()
-    return Table(frame, used, unusable=unusable, notes=notes, left_out=ledger.report())
+    return Table(frame, used, unusable=unusable, notes=notes, left_out=omissions.report())
 
 
-def _leave_out_sums(ledger: Ledger, columns: dict[str, Column]) -> bool:
+def _leave_out_sums(omissions: Omissions, columns: dict[str, Column]) -> bool:
     """Leave out rows that sum up others, and say whether there were any."""
     numbers = [column.content for column in columns.values() if not column.unusable]
     if not numbers:
         return False
     first = next(iter(columns.values()))
-    sums = np.zeros(len(ledger.kept), bool)
-    sums[ledger.kept] = find_sums(numbers, first.content if first.unusable else None)
-    ledger.leave_out(sums, TOTALS)
+    sums = np.zeros(len(omissions.kept), bool)
+    sums[omissions.kept] = find_sums(numbers, first.content if first.unusable else None)
+    omissions.leave_out(sums, TOTALS)
     return bool(sums.any())
 
 

@@ -9,7 +9,7 @@ from .arrays import Mask, Texts, filled, matches
 from .cells import BLANKS, DATE, INFINITE, MISSING, NUMBER, WRITTEN, CellKind, kind_of
 from .grid import Grid
 from .header import Top
-from .ledger import Ledger
+from .omissions import Omissions
 from .shape import Shape
 from .totals import STATISTIC, SUBTOTAL, TOTAL, TOTALS, is_label
 
@@ -37,40 +37,40 @@ class Extent(NamedTuple):
     unnamed: bool = False  # the first column holds row labels, and the header skips it
 
 
-def find_body(ledger: Ledger, shape: Shape, top: Top, header_chosen: bool) -> Extent:
+def find_body(omissions: Omissions, shape: Shape, top: Top, header_chosen: bool) -> Extent:
     """Leave out everything that is not a row of the table, and say how wide the table is."""
-    grid = ledger.grid
+    grid = omissions.grid
     if top.header:
-        ledger.leave_out(grid.lines == top.header.line, None)
-        ledger.leave_out(grid.lines < top.header.line, "above the header")
-        ledger.leave_out(grid.lines < top.first_line, "units or notes under the header")
-    ledger.leave_out(grid.lines < top.first_line, "above the table")
+        omissions.leave_out(grid.lines == top.header.line, None)
+        omissions.leave_out(grid.lines < top.header.line, "above the header")
+        omissions.leave_out(grid.lines < top.first_line, "units or notes under the header")
+    omissions.leave_out(grid.lines < top.first_line, "above the table")
 
-    ledger.leave_out(grid.widths > len(grid.columns), OVERLONG)
+    omissions.leave_out(grid.widths > len(grid.columns), OVERLONG)
     # Most rows start with a plain number, and need no closer look.
-    suspects = ~_among(grid.columns[0], ledger.kept & (0 in shape.kinds), _PLAIN)
-    _leave_out_by_first_cell(ledger, shape, suspects)
-    _leave_out_text(ledger, shape, top, suspects)
-    _leave_out_footer(ledger, shape)
-    return _leave_out_misshapen(ledger, shape, top, header_chosen)
+    suspects = ~_among(grid.columns[0], omissions.kept & (0 in shape.kinds), _PLAIN)
+    _leave_out_by_first_cell(omissions, shape, suspects)
+    _leave_out_text(omissions, shape, top, suspects)
+    _leave_out_footer(omissions, shape)
+    return _leave_out_misshapen(omissions, shape, top, header_chosen)
 
 
-def _leave_out_by_first_cell(ledger: Ledger, shape: Shape, suspects: Mask) -> None:
+def _leave_out_by_first_cell(omissions: Omissions, shape: Shape, suspects: Mask) -> None:
     """Comments and labelled totals."""
-    first = ledger.grid.columns[0]
+    first = omissions.grid.columns[0]
     if 0 in shape.kinds:
         comment, total = "(?:#|//)", f"{TOTAL}|{SUBTOTAL}|{STATISTIC}"
     else:  # labels such as #1 and #FF0000 are data, and so may be a firm called Total
         comment, total = "# ", SUBTOTAL
     comments = _among(first, suspects, f"{_PAD}{comment}(?s:.*)")
-    ledger.leave_out(comments & ~_among(first, comments, _ABSENT), "comment")  # but not #N/A
-    ledger.leave_out(_among(first, suspects, f"{_PAD}(?i:{total})[:：]?{_PAD}"), TOTALS)
+    omissions.leave_out(comments & ~_among(first, comments, _ABSENT), "comment")  # but not #N/A
+    omissions.leave_out(_among(first, suspects, f"{_PAD}(?i:{total})[:：]?{_PAD}"), TOTALS)
 
 
-def _leave_out_text(ledger: Ledger, shape: Shape, top: Top, suspects: Mask) -> None:
+def _leave_out_text(omissions: Omissions, shape: Shape, top: Top, suspects: Mask) -> None:
     """Rows without a single value, unless they are records whose values are all missing."""
-    grid = ledger.grid
-    valueless = ledger.kept & suspects
+    grid = omissions.grid
+    valueless = omissions.kept & suspects
     for pattern in (_PLAIN, _VALUE):
         for position in shape.kinds:
             valueless &= ~_among(grid.columns[position], valueless, pattern)
@@ -85,26 +85,26 @@ def _leave_out_text(ledger: Ledger, shape: Shape, top: Top, suspects: Mask) -> N
 
     # For each row: the nearest row, at or above it, that has a value, and that is blank.
     row = np.arange(len(grid))
-    last_value = np.maximum.accumulate(np.where(ledger.kept & ~valueless, row, -1))
+    last_value = np.maximum.accumulate(np.where(omissions.kept & ~valueless, row, -1))
     last_blank = np.maximum.accumulate(np.where(valueless & (written == 0), row, -1))
     set_apart = (last_blank > last_value) & (last_value >= 0)
     enough_words = max(MIN_HEADER_WORDS, len(shape.kinds) / 2)
     headers = np.flatnonzero(set_apart & (words >= enough_words))[:FOOTER_ROWS]
     for at, cells in zip(headers, grid.rows(headers), strict=True):
         if top.header and cells != top.header.cells and at < last_value[-1]:
-            ledger.leave_out(row > last_value[at], "below the table, under other names")
+            omissions.leave_out(row > last_value[at], "below the table, under other names")
             break
 
     is_note = (words > 0) | (written == 0) | ((grid.widths == 1) & (shape.width > 1))
     is_footer = is_note | set_apart | (written < MIN_RECORD_CELLS)
-    ledger.leave_out((row > last_value[-1]) & is_footer, FOOTER)
-    ledger.leave_out(valueless & is_note, "text without numbers")
+    omissions.leave_out((row > last_value[-1]) & is_footer, FOOTER)
+    omissions.leave_out(valueless & is_note, "text without numbers")
 
 
-def _leave_out_footer(ledger: Ledger, shape: Shape) -> None:
+def _leave_out_footer(omissions: Omissions, shape: Shape) -> None:
     """Last rows that hold numbers but are summaries or notes."""
-    grid = ledger.grid
-    kept = np.flatnonzero(ledger.kept)
+    grid = omissions.grid
+    kept = np.flatnonzero(omissions.kept)
     if len(kept) < MIN_ROWS_WITH_FOOTER:
         return
     rows = shape.compare(grid[max(kept[1], kept[-1] - FOOTER_ROWS) : kept[-1] + 1])
@@ -112,7 +112,7 @@ def _leave_out_footer(ledger: Ledger, shape: Shape) -> None:
     reasons: dict[int, str] = {}
     doubtful = False
     for row in reversed(rows):
-        if not ledger.kept[np.searchsorted(grid.lines, row.line)]:
+        if not omissions.kept[np.searchsorted(grid.lines, row.line)]:
             continue
         label = row.filled[0] if kind_of(row.filled[0]) is CellKind.WORD else ""
         recurs = any(column.count(label) > 1 for column in shape.samples[:LABEL_COLUMNS])
@@ -134,17 +134,19 @@ def _leave_out_footer(ledger: Ledger, shape: Shape) -> None:
             return
     if not (doubtful and len(reasons) == 1):
         for line, reason in reasons.items():
-            ledger.leave_out(grid.lines == line, reason)
+            omissions.leave_out(grid.lines == line, reason)
 
 
-def _leave_out_misshapen(ledger: Ledger, shape: Shape, top: Top, header_chosen: bool) -> Extent:
+def _leave_out_misshapen(
+    omissions: Omissions, shape: Shape, top: Top, header_chosen: bool
+) -> Extent:
     """Rows whose cells cannot be matched to the columns."""
-    grid = ledger.grid
+    grid = omissions.grid
     named = top.header.width if top.header else shape.width
     extent = Extent(min(named, len(grid.columns)))
     if grid.spaced:
-        ledger.leave_out(grid.widths < shape.width, "fewer cells than the other rows")
-    if grid.spaced or _overflowing(grid, named)[ledger.kept].sum() > ledger.kept.sum() / 2:
+        omissions.leave_out(grid.widths < shape.width, "fewer cells than the other rows")
+    if grid.spaced or _overflowing(grid, named)[omissions.kept].sum() > omissions.kept.sum() / 2:
         has_labels = named == shape.width - 1 and _has_row_labels(shape, grid.separator)
         extent = Extent(shape.width, unnamed=has_labels)
         if top.header and named < shape.width and not (extent.unnamed or header_chosen):
@@ -153,7 +155,7 @@ def _leave_out_misshapen(ledger: Ledger, shape: Shape, top: Top, header_chosen: 
                 "cells. If cells hold the separator, put them in quotes; otherwise add the "
                 "missing names, or choose the header row."
             )
-    ledger.leave_out(_overflowing(grid, extent.width), OVERLONG)
+    omissions.leave_out(_overflowing(grid, extent.width), OVERLONG)
     return extent
 
 

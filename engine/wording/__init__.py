@@ -2,7 +2,7 @@
 
 from .comparison import Answer, comparison_answer
 from .headline import headline_of
-from .rates import forecast_paragraph, guard_paragraph, rate_paragraph
+from .rates import forecast_paragraph, guard_paragraph, rate_paragraph, sweep_summary
 from .remedy import fix_label, fix_sentence
 from .valley import cause_sentence, many_optima_paragraph, shape_paragraph
 
@@ -18,4 +18,5 @@ __all__ = [
     "many_optima_paragraph",
     "rate_paragraph",
     "shape_paragraph",
+    "sweep_summary",
 ]

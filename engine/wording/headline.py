@@ -1,81 +1,168 @@
-"""A verdict in one or two plain sentences, with the run's own numbers."""
+"""A verdict in a few plain sentences, with the run's own numbers."""
 
 import numpy as np
 
-from ..analysis import Theory, Verdict, at_rest, converged_at, weight_misses
-from ..descent import SHRUNK, Run
+from ..analysis import (
+    AtRest,
+    Bouncing,
+    Converged,
+    Diverged,
+    Evidence,
+    FurtherOff,
+    Hovering,
+    OnItsWay,
+    Stall,
+)
+from ..descent import Plan, Run
 from ..support import count, format_distinct, format_number
 
 
-def headline_of(run: Run, verdict: Verdict) -> str:
+def headline_of(run: Run, evidence: Evidence) -> str:
     """What follows the verdict's word."""
-    if verdict is Verdict.DIVERGED:
-        return _diverged(run)
-    stop = f" It stopped on tolerance at step {run.steps:,}." if run.ending == "tolerance" else ""
-    if verdict is Verdict.CONVERGED:
-        return (
-            f"The weights match least squares from step {converged_at(run):,} on, "
-            f"with MSE {format_number(run.mse)}.{stop}"
-        )
-    return f"{_worst_weight(run)} {_reason(run, verdict)}{stop}"
+    sentences = _sentences(run, evidence)
+    if run.ending == "tolerance":
+        sentences.append(f"It stopped on tolerance at step {run.steps:,}.")
+    return " ".join(sentences)
+
+
+def _sentences(run: Run, evidence: Evidence) -> list[str]:
+    match evidence:
+        case Diverged(limit=limit):
+            return [_growth(run), _above_the_limit(run.plan, limit)]
+        case Converged():
+            return _converged(run, evidence)
+        case FurtherOff():
+            return [_further_off(run, evidence), _too_large(run.plan)]
+        case Bouncing():
+            return [_worst_weight(run), _bouncing(run.plan)]
+        case AtRest():
+            return [
+                _worst_weight(run),
+                "The guard shrinks some rows' pull, so it has come to rest beside the optimum.",
+            ]
+        case Hovering():
+            return _hovering(run, evidence)
+        case Stall():
+            return [_worst_weight(run), _stalled(run.plan, evidence)]
+        case OnItsWay():
+            return _on_its_way(run, evidence)
 
 
 def _worst_weight(run: Run) -> str:
-    design = run.problem.design
-    worst = int(np.nan_to_num(weight_misses(run.problem, run.working_weights)).argmax())
+    problem = run.problem
+    worst = int(np.nan_to_num(problem.goal.weight_misses(run.working_weights)).argmax())
     reached, optimum = format_distinct(
-        *run.problem.denoised(np.array([run.weights, run.optimum]))[:, worst]
+        *problem.denoised(np.array([run.weights, run.optimum]))[:, worst]
     )
-    return f"{design.label(worst)} is {reached}; least squares says {optimum}."
+    return f"{problem.design.label(worst)} is {reached}; least squares says {optimum}."
 
 
-def _diverged(run: Run) -> str:
-    plan, limit = run.plan, Theory(run.problem, run.plan.setup).full_batch_limit
+def _start_mse(run: Run) -> str:
+    return format_number(float(run.problem.mse(run.plan.start_weights)), 3)
+
+
+def _growth(run: Run) -> str:
     if run.ending == "overflow":
-        effect = f"The MSE overflows at step {run.steps:,}."
-    elif run.excess[-1] > run.excess[0]:
-        start = float(run.problem.mse(plan.start_weights))
-        effect = f"The MSE has grown from {format_number(start, 3)} to {format_number(run.mse, 3)}."
-    else:
-        effect = "The error is about to grow without bound."
+        return f"The MSE overflows at step {run.steps:,}."
+    if run.final_excess > run.excess[0]:
+        return _further_off(run, FurtherOff(run.mse, on_average=False))
+    return "Carried on, the error grows without bound."
+
+
+def _further_off(run: Run, evidence: FurtherOff) -> str:
+    start, now = _start_mse(run), format_number(evidence.mse, 3)
+    if evidence.on_average:
+        return f"The MSE began at {start}, and averages {now} in the last quarter of the run."
+    return f"The MSE has grown from {start} to {now}."
+
+
+def _too_large(plan: Plan) -> str:
     if isinstance(plan.rate, tuple):
-        if limit and plan.full_batch:
-            excess = plan.largest_rate / Theory(run.problem, plan.setup).forecast_for(plan).limit
-            times = format_number(excess, 3)
-            return f"{effect} These rates are {times} times the largest stable ones."
-        return f"{effect} These rates are too large."
-    if limit and plan.rate > limit:
-        rate, most = format_distinct(plan.rate, limit)
-        return f"{effect} Rate {rate} is above the largest stable rate, {most}."
-    victim = "this data" if plan.full_batch else f"batches of {count(plan.batch, 'row')}"
-    return f"{effect} Rate {format_number(plan.rate)} is too large for {victim}."
+        return "These rates are too large."
+    return f"Rate {format_number(plan.rate)} is too large."
 
 
-def _reason(run: Run, verdict: Verdict) -> str:
-    problem, plan = run.problem, run.plan
-    if verdict is Verdict.STALLED:
-        felt = Theory(problem, plan.setup).felt_condition_number
-        return (
-            f"The loss is a narrow valley (condition number "
-            f"{format_number(felt, 2)}), and no rate gets along "
-            "it in "
-            f"{count(plan.steps, 'step')}."
-        )
-    if verdict is Verdict.OSCILLATING:
-        if plan.method.has_velocity:
-            return "Its momentum keeps carrying it past the optimum and back."
-        return "Each step overshoots, so it bounces from one side of the valley to the other."
-    if run.counts.get(SHRUNK) and at_rest(run):
-        return "The guard shrinks some rows' pull, so it has come to rest away from the optimum."
-    if verdict is Verdict.NOISY:
-        if plan.full_batch:
-            return f"{plan.method.label}'s stride does not shrink, so it hovers around the optimum."
-        return (
-            f"Each batch of {count(plan.batch, 'row')} pulls its own way, "
-            "so it hovers around the optimum."
-        )
-    if plan.predictable:
-        forecast = Theory(problem, plan.setup).forecast_for(plan)
-        if needed := forecast.steps_to_converge(plan.largest_rate):
-            return f"It is on its way, and needs about {count(needed, 'step')} at this rate."
-    return "It is on its way, and needs a better rate or more steps."
+def _above_the_limit(plan: Plan, limit: float | None) -> str:
+    if limit is None or plan.largest_rate <= limit:
+        return _too_large(plan)
+    if isinstance(plan.rate, tuple):
+        times = format_number(plan.largest_rate / limit, 3)
+        return f"These rates are {times} times the largest stable ones."
+    rate, most = format_distinct(plan.rate, limit)
+    if plan.full_batch:
+        return f"Rate {rate} is above the largest stable rate, {most}."
+    rows = count(plan.batch, "row")
+    return f"Rate {rate} is above the largest stable rate for batches of {rows}, about {most}."
+
+
+def _converged(run: Run, evidence: Converged) -> list[str]:
+    sentences = [
+        f"The weights match least squares from step {evidence.step:,} on, "
+        f"with MSE {format_number(run.mse)}."
+    ]
+    if evidence.above_limit:
+        sentences.append("But the rate is above the limit, so a longer run can still explode.")
+    return sentences
+
+
+def _bouncing(plan: Plan) -> str:
+    if plan.method.has_velocity:
+        return "At this rate, its momentum keeps carrying it past the optimum and back."
+    return f"{_too_large(plan)} Each step jumps from one side of the valley to the other."
+
+
+def _hovering(run: Run, evidence: Hovering) -> list[str]:
+    if evidence.arrived_at is None:
+        side = "beside" if evidence.one_sided else "around"
+        sentences = [
+            _worst_weight(run),
+            f"It has stopped improving, and hovers {side} the optimum.",
+        ]
+    elif evidence.peak_mse is None:
+        sentences = [
+            f"It reaches the optimum at step {evidence.arrived_at:,}, "
+            "but jumps off again when it is carried on."
+        ]
+    else:
+        peak, floor = format_distinct(evidence.peak_mse, run.problem.floor)
+        sentences = [
+            f"It first reaches the optimum at step {evidence.arrived_at:,}, but keeps jumping off: "
+            f"the MSE goes from {floor} up to {peak}."
+        ]
+    if evidence.batches_to_blame:
+        sentences.append(f"Each batch of {count(run.plan.batch, 'row')} pulls its own way.")
+    if evidence.decay_cures:
+        sentences.append("Decaying the rate cures it.")
+    elif evidence.rate_to_blame:
+        sentences.append(_too_large(run.plan))
+    return sentences
+
+
+def _stalled(plan: Plan, stall: Stall) -> str:
+    valley = (
+        f"The loss is a narrow valley (condition number {format_number(stall.condition_number, 2)})"
+    )
+    steps = count(plan.steps, "step")
+    if not stall.rates:
+        return f"{valley}, and no rate gets there in {steps}."
+    low, high = (format_number(stall.rates[end], 2) for end in (0, -1))
+    grid = f"{len(stall.rates)} rates from {low} to {high}"
+    return f"{valley}, and none of {grid} gets there in {steps}."
+
+
+def _on_its_way(run: Run, evidence: OnItsWay) -> list[str]:
+    if evidence.off_again_at is None:
+        sentences = [_worst_weight(run)]
+    else:
+        sentences = [
+            "It is close at its last step, but has not settled: "
+            f"carried on, it is off again at step {evidence.off_again_at:,}."
+        ]
+    if evidence.steps_needed:
+        needed = count(evidence.steps_needed, "step")
+        sentences.append(f"It is on its way, and needs about {needed} at this rate.")
+    else:
+        sentences.append("It is still improving, and needs more steps.")
+    if evidence.rate_to_blame:
+        sentences.append("A larger rate is faster.")
+    return sentences

@@ -1,33 +1,44 @@
 """What is known about the rate, and about the steps that a run needs."""
 
-from ..analysis import RateSurvey, Verdict
+from collections.abc import Sequence
+from itertools import takewhile
+
+from ..analysis import RateSurvey, Trial, Verdict
 from ..descent import SHRUNK, Run
-from ..support import count, format_distinct, format_number
+from ..support import count, format_distinct, format_exact, format_number
 
 
 def rate_paragraph(survey: RateSurvey, verdict: Verdict) -> str:
     """The limit, the best rate, and the safe rate with batches."""
     theory, setup = survey.theory, survey.setup
-    method, limit = setup.method, theory.full_batch_limit
+    method, limit = setup.method, survey.stable_rate
     if limit is None:
         no_limit = f"Theory gives {method.label} no sharp limit on the rate."
         if method.is_adaptive:
             return f"Each step is about as long as the rate, whatever the slope. {no_limit}"
         return no_limit
     best = theory.best_rate if setup.predictable else None
-    best_text, limit_text = format_distinct(best or 0, limit)
-    subject = method.label if setup.full_batch else f"{method.label} on the full batch"
-    sentences = [f"With this loss, {subject} explodes at any rate above {limit_text}."]
+    _, limit_text = format_distinct(best or 0, limit)
+    if setup.full_batch:
+        sentences = [
+            f"With this loss, {method.label} explodes at any constant rate above {limit_text}."
+        ]
+    else:
+        sentences = [
+            f"With these batches, trial runs of {method.label} explode at a constant rate above "
+            f"about {format_number(limit, 2)}."
+        ]
+    if setup.decays:
+        sentences.append("This run's rate decays, so it can start higher than that.")
     if best:
-        sentences.append(f"The best rate for {count(setup.steps, 'step')} is {best_text}.")
+        sentences.append(f"The best rate for {count(setup.steps, 'step')} is {format_exact(best)}.")
     if safe := theory.safe_rate_for_batches:
         sentences.append(
-            f"With these batches, rates up to {format_number(safe.rate, 3)} are guaranteed safe; "
-            f"the row in line {safe.line:,} has the largest inputs and sets that. "
-            "Higher often works."
+            f"Rates up to {format_number(safe.rate, 3)} are guaranteed safe; "
+            f"the row in line {safe.line:,} has the largest inputs and sets that."
         )
-    if verdict is Verdict.DIVERGED and survey.stalls:
-        sentences.append("Lowering the rate would only turn this divergence into a stall.")
+    if verdict is Verdict.DIVERGED and survey.stall:
+        sentences.append("The valley is too narrow for a lower rate to get there in these steps.")
     return " ".join(sentences)
 
 
@@ -60,3 +71,23 @@ def guard_paragraph(run: Run) -> str:
         "still acts near the optimum, the rows' pulls no longer balance there, and the run comes "
         "to rest somewhere else."
     )
+
+
+def sweep_summary(trials: Sequence[Trial], best: Trial, survey: RateSurvey) -> str:
+    """How a sweep's rates went, which is the best, and from which they explode."""
+    steps, rate = count(survey.setup.steps, "step"), format_exact(best.rate)
+    if best.converged_at is not None:
+        good = sum(trial.converged_at is not None for trial in trials)
+        sentences = [
+            f"{good} of {len(trials)} rates {'converges' if good == 1 else 'converge'} in {steps}.",
+            f"The best is {rate}, which takes {count(best.converged_at, 'step')}.",
+        ]
+    else:
+        sentences = [f"None of {len(trials)} rates converges in {steps}."]
+        if survey.stall:
+            sentences.append("The valley is too narrow.")
+        sentences.append(f"The best is {rate}, which ends nearest.")
+    exploding = list(takewhile(lambda each: each.verdict is Verdict.DIVERGED, reversed(trials)))
+    if exploding:
+        sentences.append(f"From {format_exact(exploding[-1].rate)} up, they explode.")
+    return " ".join(sentences)

@@ -2,18 +2,52 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from engine.support import Floats, format_number
+from engine import Run
+from engine.support import Floats, format_number, may_overflow
 
 from ..stage.scene import Array, Figure, Json, Key, Mark, Option
 from ..state.settings import CURVE, Experiment
-from .style import LARGEST, OPTIMUM, axis, layout, line, near, padded
-from .timeline import StepAxis
+from .style import LARGEST, OPTIMUM, axis, faded, layout, line, near, padded
+from .timeline import FRAMES, StepAxis
 
 DEPTH = 1e-12  # times the starting MSE; lower errors are rounding, and are drawn at it
 EXPLODED = 1e4  # times the starting MSE; past this, a linear axis would show only the last step
+TALL_BURST = 10  # times the starting MSE; the same for a burst
+BURST = 1.05  # times the error at both ends of a stretch
+BAND_NOTE = "Shaded: the range of the steps in between."
+
+
+class Band(NamedTuple):
+    """The outline of the error's range between the steps that are drawn: there and back."""
+
+    steps: Array
+    excess: Floats
+    shows: bool  # whether it leaves the line anywhere
+
+
+@may_overflow
+def band_of(run: Run, most: int = FRAMES) -> Band:
+    """Over about `most` stretches. Where the error only passes from end to end, it is the line."""
+    kept = run.history.thinned(most)
+    excess = run.problem.excess(kept.weights)
+    if not run.steps:
+        return Band(kept.steps, excess, False)
+    lowest, highest = run.ledger.error_range(kept.steps)
+    ends = np.column_stack([excess[:-1], excess[1:]])
+    bursts = highest > BURST * ends.max(axis=1) + DEPTH * excess[0]
+    top, bottom = (np.where(bursts[:, None], edge[:, None], ends) for edge in (highest, lowest))
+    steps = np.repeat(kept.steps, 2)[1:-1]
+    outline = np.concatenate([top.ravel(), bottom.ravel()[::-1]])
+    return Band(np.concatenate([steps, steps[::-1]]), outline, bool(bursts.any()))
+
+
+def band_mark(x: Floats, y: Floats, color: str) -> Mark:
+    """A band's outline, in a faint form of its curve's colour."""
+    return Mark("line", x, y, faded(color, 0.3), 0.7, fill=faded(color, 0.16))
 
 
 @dataclass(frozen=True)
@@ -28,17 +62,22 @@ class Curve:
     width: float = 2.5
     upto: Array | None = None
     sets_range: bool = True
+    band: Band | None = None
 
 
 class ErrorAxis:
     """The vertical axis for one of the `curve` setting's choices."""
 
-    def __init__(self, mode: str, floor: float, excesses: Sequence[Floats]) -> None:
+    def __init__(
+        self, mode: str, floor: float, excesses: Sequence[Floats], bands: Sequence[Band] = ()
+    ) -> None:
         self.above = mode == "excess"
         self.floor = 0.0 if self.above else floor
-        values = np.concatenate([*excesses, np.zeros(1)]) + self.floor
+        peaks = np.array([band.excess.max() for band in bands])
+        values = np.concatenate([*excesses, peaks, np.zeros(1)]) + self.floor
         start = max(excess[0] for excess in excesses) + floor
-        self.log = mode != "mse" or bool(values.max() / EXPLODED > start)
+        dwarfed = values.max() / EXPLODED > start or (peaks / TALL_BURST > start).any()
+        self.log = mode != "mse" or bool(dwarfed)
         self.span = padded(values if self.log else np.append(values, 0), self.log)
         self.lowest = self.span[0]
         self.cut = self.log and np.nanmin(np.concatenate(excesses)) + self.floor < DEPTH * start
@@ -78,10 +117,12 @@ def curve_figure(
 ) -> Figure:
     """The MSE against steps. `mode` is one of the `curve` setting's choices."""
     ranged = [curve for curve in curves if curve.sets_range] or curves
-    y = ErrorAxis(mode, floor, [curve.excess for curve in ranged])
+    bands = [(curve, curve.band) for curve in ranged if curve.band and curve.band.shows]
+    y = ErrorAxis(mode, floor, [curve.excess for curve in ranged], [band for _, band in bands])
     data, legend = y.floor_line(x)
     tip = f"{x.title} {{n}}: {{y}}"
-    marks = [
+    marks = [band_mark(x.place(b.steps), y.place(b.excess), curve.color) for curve, b in bands]
+    marks += [
         Mark(
             "trail" if curve.plays else "line",
             x.place(curve.steps),
@@ -96,6 +137,9 @@ def curve_figure(
     ]
     first = next(curve for curve in curves if curve.plays)
     start, end = (format_number(floor + excess) for excess in first.excess[[0, -1]])
+    notes = [BAND_NOTE] if bands else []
+    if y.cut:
+        notes.append(f"Errors under {format_number(y.lowest, 1)} are drawn at that level.")
     return Figure(
         y.title,
         f"MSE against {x.title.lower()}. {first.name} goes from {start} to {end}; "
@@ -104,5 +148,5 @@ def curve_figure(
         layout(x.settings, y.settings, units),
         marks,
         [Key(curve.name, curve.color) for curve in curves] + legend,
-        f"Errors under {format_number(y.lowest, 1)} are drawn at that level." if y.cut else "",
+        " ".join(notes),
     )

@@ -12,7 +12,7 @@ from engine.support import Floats, may_overflow
 
 from ..stage.scene import Figure, Key, Option, Scene, Series, Timeline
 from ..state.settings import Experiment
-from .curve import Curve, curve_figure, curve_options
+from .curve import Curve, band_of, curve_figure, curve_options
 from .fit import fit_figure
 from .inset import crawl_marks
 from .plane import Plane, WeightPath, units_of
@@ -106,7 +106,8 @@ def _curve(run: Run, frames: History, experiment: Experiment, pinned: Diagnosis 
                 width=2,
             )
         )
-    curves.append(Curve("Training", RUN, steps, problem.excess(frames.weights)))
+    band = band_of(run) if steps[-1] else None  # none while only the start is shown
+    curves.append(Curve("Training", RUN, steps, problem.excess(frames.weights), band=band))
     x = StepAxis(last, experiment.log_steps)
     chart = curve_figure(curves, floor, x, experiment.curve, units_of(problem))
     return replace(chart, options=curve_options(experiment))

@@ -10,7 +10,7 @@ from engine.support import format_number
 from ..stage.scene import Scene, Timeline
 from ..state.entrants import Standing
 from ..state.settings import Experiment
-from .curve import Curve, curve_figure, curve_options
+from .curve import Curve, band_of, curve_figure, curve_options
 from .lab import run_id
 from .plane import Plane, WeightPath
 from .style import SERIES
@@ -45,9 +45,19 @@ def race_scene(results: Sequence[Standing], experiment: Experiment, cursor: floa
                 may_leave_view=True,
             )
         )
-        work = history.steps * unit
+        work, band = history.steps * unit, band_of(run, FRAMES // 2)
+        band = band._replace(steps=band.steps * unit)
         curves.append(
-            Curve(name, color, work, run.excess, width=2, upto=upto, sets_range=not diverges)
+            Curve(
+                name,
+                color,
+                work,
+                run.excess,
+                width=2,
+                upto=upto,
+                sets_range=not diverges,
+                band=band,
+            )
         )
 
     plane = Plane(problem, paths, experiment.pair)

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 
 from engine import Diagnosis, Trial, Verdict
-from engine.support import Floats, count, format_number, may_overflow
+from engine.support import Floats, count, format_distinct, format_exact, may_overflow
 
 from ..stage.scene import Figure, Json, Key, Mark, Scene, Timeline
 from ..state.settings import Experiment
-from .curve import ErrorAxis, curve_options
+from .curve import BAND_NOTE, ErrorAxis, band_mark, band_of, curve_options
 from .lab import short_readout
 from .plane import Plane, WeightPath, units_of
 from .style import GREEN, RED, RUN, VERDICT_COLORS, axis, faded, layout, line, markers, padded
@@ -19,15 +19,15 @@ from .timeline import StepAxis
 SECONDS = 10
 NEVER = 5.0  # times the steps: where a run that did not converge is plotted
 LOWEST_ERROR, HIGHEST_ERROR = 1e-16, 100  # times the first error: the range that is plotted
-CLOSE_TO_LIMIT = 0.99  # a best rate above this fraction of the limit needs more digits
+BAND_STRETCHES = 48
 
 
 @may_overflow
 def sweep_scene(
-    trials: Sequence[Trial], theory: Diagnosis, experiment: Experiment, cursor: float
+    trials: Sequence[Trial], best: Diagnosis, experiment: Experiment, cursor: float
 ) -> Scene:
     """Final error and steps against the rate, and the path and curve at the cursor's rate."""
-    problem = theory.run.problem
+    problem = best.run.problem
     rates = np.array([trial.rate for trial in trials])
     steps = _evened([trial.run.history.steps.astype(float) for trial in trials])
     weights = _evened([trial.run.history.weights for trial in trials])
@@ -37,23 +37,34 @@ def sweep_scene(
     start = excess[0, 0] or problem.spread**2
     final = np.clip(excess[:, -1], LOWEST_ERROR * start, HIGHEST_ERROR * start)
     needed = np.array([trial.converged_at for trial in trials], float)
-    never = NEVER * theory.run.plan.steps
-    error_chart = _against_rate(trials, theory, "Final MSE above the optimum", final)
+    never = NEVER * best.run.plan.steps
+    error_chart = _against_rate(trials, best, "Final MSE above the optimum", final)
     steps_chart = _against_rate(
-        trials, theory, "Steps to converge", np.nan_to_num(np.maximum(needed, 1), nan=never), never
+        trials, best, "Steps to converge", np.nan_to_num(np.maximum(needed, 1), nan=never), never
     )
 
-    y = ErrorAxis(experiment.curve, problem.floor, [*excess[steady], np.array([start, 2 * start])])
-    x = StepAxis(theory.run.plan.steps, experiment.log_steps)
+    bands = [band_of(trial.run, BAND_STRETCHES) for trial in trials]
+    bursts = [
+        band for band, is_steady in zip(bands, steady, strict=True) if is_steady and band.shows
+    ]
+    y = ErrorAxis(
+        experiment.curve, problem.floor, [*excess[steady], np.array([start, 2 * start])], bursts
+    )
+    x = StepAxis(best.run.plan.steps, experiment.log_steps)
     floor, keys = y.floor_line(x)
-    xs, ys = x.place(steps), y.place(excess)
+    marks = _whole_path(x.place(steps), y.place(excess))
+    if bursts:
+        band_x = x.place(_evened([band.steps.astype(float) for band in bands]))
+        band_y = y.place(_evened([band.excess for band in bands]))
+        marks.insert(0, band_mark(band_x, band_y, RUN))
     curve = Figure(
         f"{y.title} at this rate",
         "The MSE curve of the run at the chosen rate.",
         floor,
         layout(x.settings, y.settings, units_of(problem)),
-        _whole_path(xs, ys),
+        marks,
         keys,
+        BAND_NOTE if bursts else "",
         options=curve_options(experiment),
     )
 
@@ -71,11 +82,11 @@ def sweep_scene(
     )
 
     labels = [
-        f"rate {format_number(trial.rate, 3)}: {trial.verdict}"
+        f"rate {format_exact(trial.rate)}: {trial.verdict}"
         + ("" if trial.converged_at is None else f" in {count(trial.converged_at, 'step')}")
         for trial in trials
     ]
-    headings, *rows = short_readout(theory.run, weights[:, -1])
+    headings, *rows = short_readout(best.run, weights[:, -1])
     times = np.linspace(0, SECONDS, len(rates))
     return Scene(
         f"sweep{units_of(problem)}{hash(trials[0].run.plan)}",
@@ -96,7 +107,7 @@ def _whole_path(x: Floats, y: Floats) -> list[Mark]:
 
 
 def _against_rate(
-    trials: Sequence[Trial], theory: Diagnosis, title: str, values: Floats, never: float = 0
+    trials: Sequence[Trial], best: Diagnosis, title: str, values: Floats, never: float = 0
 ) -> Figure:
     rates = np.array([trial.rate for trial in trials])
     span = padded(np.append(values, 1) if never else values, log=True)
@@ -107,15 +118,12 @@ def _against_rate(
             symbol = "triangle-up" if verdict is Verdict.DIVERGED else "circle"
             data.append(markers(rates[has_it], values[has_it], color, 6, symbol))
             legend.append(Key(verdict.capitalize(), color, "dot"))
-    marks = []
-    for name, rate, color in (("Limit", theory.rate_limit, RED), ("Best", theory.best_rate, GREEN)):
-        if rate:
-            data.insert(
-                0, line([rate, rate], span, color, 1.5, "dash" if name == "Limit" else "dot")
-            )
-            marks.append(
-                Key(f"{name}: {format_number(rate, 6 if _close(theory) else 3)}", color, "dash")
-            )
+    rate, limit = best.trial.rate, best.stable_rate
+    data.insert(0, line([rate, rate], span, GREEN, 1.5, "dot"))
+    marks = [Key(f"Best: {format_exact(rate)}", GREEN, "dash")]
+    if limit:
+        data.insert(0, line([limit, limit], span, RED, 1.5, "dash"))
+        marks.append(Key(f"Limit: {format_distinct(rate, limit)[1]}", RED, "dash"))
     y = axis("Steps (log)" if never else "Error (log)", span, True)
     if never:
         decades = int(np.log10(never / NEVER))
@@ -131,12 +139,4 @@ def _against_rate(
         [Mark("line", np.column_stack([rates, rates]), np.array(span), faded(RUN, 0.7), 2)],
         marks if never else legend,
         pointer="scrub",
-    )
-
-
-def _close(theory: Diagnosis) -> bool:
-    return bool(
-        theory.best_rate
-        and theory.rate_limit
-        and theory.best_rate > CLOSE_TO_LIMIT * theory.rate_limit
     )

@@ -53,7 +53,7 @@ def rate_slider(diagnosis: Diagnosis) -> None:
     low, high = map(math.log10, diagnosis.survey.theory.rate_range)
     safe = diagnosis.safe_rate
     marks = [
-        ("limit", "Largest stable full-batch rate", diagnosis.rate_limit, RED, "right"),
+        ("limit", "Largest stable rate", diagnosis.stable_rate, RED, "right"),
         ("best", "Best rate for these steps", diagnosis.best_rate, GREEN, "left"),
         ("safe", "Guaranteed safe for these batches", safe and safe.rate, GREEN, "left"),
     ]

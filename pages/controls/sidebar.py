@@ -5,14 +5,24 @@ from typing import Any
 
 import streamlit as st
 
+from engine.descent import SCHEDULES
+from engine.support import Choice, Flag
+
 from ..shell import text
 from ..shell.session import current
+from ..state.settings import SETTINGS
+from ..views.summary import changed_settings
 from .optimizer import batch_choice, batch_details, hyperparameter_controls
 from .rate import replaced_rate_notice
 from .source import column_controls, data_controls
-from .widgets import box, boxes, choice, tick
+from .widgets import box, choice, tick
 
 EVERYTHING = ("scaling", "optimizer", "rate", "steps")
+WIDGET_OPTIONS: dict[str, dict[str, Any]] = {
+    "unit": {"label": "Count the length in"},
+    "start": {"help": "zeros, random, or one number for each weight, in the optimizer's units."},
+    "tolerance": {"placeholder": "off"},
+}
 
 
 def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
@@ -36,13 +46,15 @@ def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
                 batch_choice()
         slider = _rate_and_length(parts)
         with st.container():
-            if "rate" in parts:
-                replaced_rate_notice()
+            replaced_rate_notice()
         with st.container():
             if "optimizer" in parts:
                 optimizer, hyper = visit.experiment.optimizer, visit.experiment.hyper
                 hyperparameter_controls(optimizer, hyper, lambda new: visit.change(hyper=new))
                 batch_details()
+        with st.container():
+            if changed := changed_settings(visit.experiment, _folded(parts)):
+                text.write(f"Under More: {changed}", style="dl-caption dl-folded")
         more = st.expander("More", key="more", on_change="rerun")
         if more.open:
             with more:
@@ -76,24 +88,25 @@ def _rate_and_length(parts: Collection[str]) -> Any:
     return st.container()
 
 
-def _more(parts: Collection[str]) -> None:
-    experiment = current().experiment
-    tick("intercept")
-    tick("scale_target")
-    box("degree")
-    boxes("holdout", "split_seed")
-    if "steps" not in parts:
-        return
-    choice("loss")
-    if "scaling" not in parts:
-        return
-    choice("unit", label="Count the length in")
-    box("start", help="zeros, random, or one number for each weight, in the optimizer's units.")
-    box("seed")
+def _folded(parts: Collection[str]) -> list[str]:
+    """The settings under More that this page uses."""
+    names = ["intercept", "scale_target", "degree", "holdout", "split_seed"]
+    if "steps" in parts:
+        names.append("loss")
+    if "steps" in parts and "scaling" in parts:
+        names += ["unit", "start", "seed", "tolerance"]
     if "optimizer" in parts:
-        choice("schedule")
-        if experiment.schedule == "inverse":
-            box("power")
-    box("tolerance", placeholder="off")
+        names.append("schedule")
+        names += [
+            each for each in SCHEDULES[current().experiment.schedule].settings if each != "steps"
+        ]
+    return names
+
+
+def _more(parts: Collection[str]) -> None:
+    for name in _folded(parts):
+        kind = SETTINGS[name].kind
+        widget = tick if isinstance(kind, Flag) else choice if isinstance(kind, Choice) else box
+        widget(name, **WIDGET_OPTIONS.get(name, {}))
     if "rate" in parts:
         text.caption("For one rate per weight, type them all in the rate's box: 0.04, 0.02.")

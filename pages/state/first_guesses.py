@@ -90,7 +90,7 @@ def fitting_rate(survey: RateSurvey) -> float:
     if setup.method.divides_by_curvature:
         return 1.0
     if setup.method.is_adaptive:
-        return tuned_rate(Theory(survey.problem, setup.within(TUNING_COST)))
+        return tuned_rate(Theory(survey.problem, setup.within(TUNING_COST)), thorough=False)
     limit = theory.plain_limit
     if not setup.full_batch:
         limit = min(limit, theory.safe_rate.rate * setup.batch**0.5)

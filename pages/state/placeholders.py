@@ -37,7 +37,7 @@ LAB: dict[str, Callable[[Diagnosis], Any]] = {
     "rate_limit": lambda d: d.rate_limit,
     "best_rate": lambda d: d.best_rate,
     "steps_needed": lambda d: d.steps_needed and format_number(rounded(d.steps_needed, 2)),
-    "converged_at": lambda d: d.converged_at,
+    "converged_at": lambda d: "never" if d.converged_at is None else d.converged_at,
     "shrunk": lambda d: d.run.counts.get(SHRUNK, 0),
 }
 SADDLE: dict[str, Callable[[SaddleRun, SaddleRun], Any]] = {

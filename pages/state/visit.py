@@ -96,6 +96,11 @@ class Visit:
         experiment = replace(experiment, presenting=self.experiment.presenting)
         self._attempt(lambda: revise(Workspace(experiment, self.workspace.upload), {}))
 
+    def open_in_lab(self, experiment: Experiment) -> None:
+        """Go to the Lab with a run that another page shows."""
+        self.adopt(experiment)
+        self.go_to("lab")
+
     def receive(self, upload: Upload, **reading: Any) -> None:
         """Switch to the visitor's own file. If it cannot be read, keep it for `reread`."""
         if self._attempt(lambda: self._opened(upload, reading)):

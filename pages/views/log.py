@@ -6,9 +6,9 @@ import streamlit as st
 from engine import Diagnosis, Run
 from engine.support import format_number, may_overflow
 
-from ..charts.lab import step_at
 from ..shell import text
 from ..state.visit import Visit
+from .cursor import paused_step
 
 LINES = 101
 DATA_ROWS = 200
@@ -25,10 +25,10 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
         if not run.plan.full_batch:
             unit = st.selectbox("Unit", ["step", "epoch"], key="log_unit", width=120)
     interval = every * (run.plan.steps_per_epoch if unit == "epoch" else 1)
-    now = step_at(run, visit.cursor)
+    now = paused_step(run, visit.cursor)
     # At the end of the timeline, the log reads from the top, as a printed one would.
     first = 0 if now == run.steps else now - now % interval
-    steps = np.unique(np.append(np.arange(first, run.steps, interval)[:LINES], run.steps))
+    steps = np.unique(np.append(np.arange(first, run.steps, interval)[:LINES], [now, run.steps]))
     text.write(_log(run, steps))
     text.caption(
         "Each line's gradient and MSE are at that line's weights; the gradient is that of the next "

@@ -6,9 +6,9 @@ import streamlit as st
 from engine import Diagnosis, InputError
 from engine.support import VALUE, NumberList, checked_as, format_number, listing
 
-from ..charts.lab import step_at
 from ..shell import text
 from ..state.visit import Visit
+from .cursor import paused_step
 
 # Predictions of this size get four decimals, to compare with a hand calculation.
 FIXED_POINT_FROM, FIXED_POINT_BELOW = 0.1, 1000
@@ -28,7 +28,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
         text.refusal(str(error))
         return
     row = design.new_rows(dict(zip(design.features, np.array(values)[:, None], strict=True)))
-    now = step_at(run, visit.cursor)
+    now = paused_step(run, visit.cursor)
     weights = np.array([run.plan.start_weights, run.replay([now]).weights[0], run.working_optimum])
     predictions = run.problem.predict(row, weights)[:, 0]
     headings = ["", "Before training", f"Now, at step {now:,}", "At the optimum"]

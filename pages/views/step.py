@@ -4,10 +4,10 @@ from engine import Diagnosis, Run
 from engine.descent import LOSSES, InspectedStep, inspect_step, rows_shrunk_at
 from engine.support import count, format_number, listing
 
-from ..charts.lab import step_at
 from ..shell import text
 from ..shell.text import paragraph, tag
 from ..state.visit import Visit
+from .cursor import paused_step
 
 WEIGHTS_IN_FULL = 12
 LISTED_LINES = 12
@@ -25,14 +25,16 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     if not run.steps:
         text.write("The MSE overflows at the start, so no step was taken.")
         return
-    step = inspect_step(run, max(step_at(run, visit.cursor), 1))
+    now = paused_step(run, visit.cursor)
+    step = inspect_step(run, max(now, 1))
+    lead = f"Step {now:,}." if now else "Step 0 is the start. This is the update that comes next."
     design, formula = run.problem.design, run.plan.method.rule.formula
     loss = LOSSES[run.plan.loss]
     factor = f"{loss.factor:g}/{len(step.rows):,}" if loss.averaged else f"{loss.factor:g}"
     general = [run.plan.method.source.formula.format(factor=factor)]
     general += [*(line.format_map(_OwnNames()) for line in formula), "w = w − update"]
     parts = [
-        paragraph(f"Step {step.number:,}.", _rows(run, step)),
+        paragraph(lead, _rows(run, step)),
         tag("div", "\n".join(general), style="dl-formula"),
     ]
     for j in range(min(design.size, WEIGHTS_IN_FULL)):
@@ -40,7 +42,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
         parts += [tag("hr"), tag("b", design.label(j))]
         parts.append(tag("div", worked, style="dl-formula"))
     text.write(*parts)
-    notes = ["Pause, step or jump on the timeline to see another step."]
+    notes = []
     if not run.problem.scaler.changes_nothing:
         notes.append("The numbers are in scaled units.")
     if "₀" in "".join(formula):

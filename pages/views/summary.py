@@ -1,10 +1,11 @@
 """An experiment's settings in one line."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from engine.support import Choice, Flag, ValueType
 
-from ..state.settings import SETTINGS, Group
+from ..state.settings import SETTINGS, Experiment, Group, settings_in
 from ..state.workspace import Workspace
 
 ALWAYS = ("target", "features", "scaling", "optimizer", "rate", "steps", "loss", "start")
@@ -12,12 +13,19 @@ ALWAYS = ("target", "features", "scaling", "optimizer", "rate", "steps", "loss",
 
 def settings_summary(workspace: Workspace) -> str:
     """The main settings, and any others of the model or run that are not at their default."""
+    names = settings_in(Group.MODEL, Group.RUN)
+    return changed_settings(workspace.experiment, names, always=ALWAYS)
+
+
+def changed_settings(
+    experiment: Experiment, names: Sequence[str], always: Sequence[str] = ()
+) -> str:
+    """Those of these settings that are not at their default."""
     parts = []
-    for name, setting in SETTINGS.items():
-        value, kind = getattr(workspace.experiment, name), setting.kind
-        of_the_run = setting.group in (Group.MODEL, Group.RUN)
-        if name in ALWAYS or (of_the_run and value != setting.default):
-            parts.append(f"{setting.label}: {_shown(kind, value)}")
+    for name in names:
+        setting, value = SETTINGS[name], getattr(experiment, name)
+        if name in always or value != setting.default:
+            parts.append(f"{setting.label}: {_shown(setting.kind, value)}")
     return " · ".join(parts)
 
 

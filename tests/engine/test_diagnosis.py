@@ -147,7 +147,7 @@ def test_the_waterfall_says_when_its_guard_holds_it_off_the_optimum():
 
 def test_a_crawl_far_from_the_optimum_is_not_called_noise():
     assert diagnose(standard(), 1e-6, 100, "waterfall").verdict == "slow"
-    assert diagnose(ames(), 4, 100, "adam", batch_size=8).verdict == "slow"
+    assert diagnose(ames(), 0.4, 100, "adam", batch_size=8).verdict == "slow"
 
 
 def test_rounding_is_not_reported_as_a_result():

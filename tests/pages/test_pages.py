@@ -76,16 +76,18 @@ def test_scaling_compares_raw_with_scaled():
 
 def test_learning_rate_finds_the_limit_of_three_points():
     sweep = Screen("data=three-points", "learning-rate")
-    assert "rates converge within 100 steps" in sweep.text
-    assert "limit is 0.214." in sweep.text  # 2 / (2 · mean of x²) = 3/14
+    assert "rates converge in 100 steps" in sweep.text
+    assert (
+        sweep.scenes[0]["figures"][1]["legend"][1]["label"] == "Limit: 0.214"
+    )  # 2 / (2 · mean of x²) = 3/14
     assert sweep.scenes[0]["timeline"]["action"] == "Use in the Lab"
 
 
 def test_the_race_ranks_a_converging_entrant_above_a_diverging_one():
     race = Screen("data=three-points&entrant=rate%3D9&entrant=rate%3D0.1", "race")
     _, first, second = race.rows
-    assert (first[1], first[3]) == ("Converged", "0.1")
-    assert (second[1], second[3]) == ("Diverged", "9")
+    assert (first[1], first[4]) == ("Converged", "0.1")
+    assert (second[1], second[4]) == ("Diverged", "9")
     race.enter("selectbox", "Race", "Four optimizers")
     assert len(race.rows) == 1 + 4
 

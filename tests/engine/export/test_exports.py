@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 
 import engine
 from engine.descent.methods import METHODS
-from engine.export.script import script_zip
+from engine.export.script import script, script_zip
 from engine.export.spreadsheet import history_csv
 from tests.examples import ames, penguins, problem_of
 
@@ -52,3 +52,13 @@ def test_no_name_becomes_a_formula_or_code():
     for content in (files.read("data.csv"), history_csv(run)):
         assert not any(name.startswith(tuple("=+-@")) for name in pd.read_csv(io.BytesIO(content)))
     assert b"import os" not in files.read("descent.py")
+
+
+def test_the_script_says_when_rounding_can_change_its_end():
+    def warns(*settings):
+        return "magnifies rounding" in script(engine.descend(ames(), *settings))
+
+    assert warns(2.3, 300_000, "adam")
+    assert warns(1e-7, 50, "waterfall")
+    assert not warns(0.01, 100, "adam")
+    assert not warns(1e-7, 100)

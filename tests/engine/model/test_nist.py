@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine import Problem
+from engine.model.problem import Problem
 
 CERTIFIED_DIGITS = 15
 LONGLEY = Path(__file__).parents[3] / "sample_data" / "longley.csv"

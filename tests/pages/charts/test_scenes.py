@@ -87,7 +87,7 @@ def test_any_run_can_be_drawn_on_every_page(seed):
     workspace = revise(
         workspace, {"rate": workspace.experiment.rate * rng.choice([1e-9, 1, 8, 1e30, 1e250])}
     ).workspace
-    assert workspace.diagnosis.explanation.values()
+    assert workspace.diagnosis.explanation
     for scene in all_scenes(workspace):
         for figure in json.loads(to_json(scene))["figures"]:
             layout = json.loads(figure["plot"], parse_constant=pytest.fail)["layout"]

@@ -12,7 +12,7 @@ def view(name, more=""):
 
 def test_why_gives_the_rate_limit():
     why = view("why")
-    assert "explodes at any rate above 0.214" in why.text
+    assert "explodes at any constant rate above 0.214" in why.text
     assert why.charts[-1] == "MSE above the optimum"
 
 

@@ -8,7 +8,7 @@ from .cells import WRITTEN
 from .grid import Grid
 
 
-class Ledger:
+class Omissions:
     """Every row starts as `kept`, and stays so until it is left out for a reason."""
 
     def __init__(self, grid: Grid) -> None:
