@@ -76,7 +76,10 @@ def tuned_rate(theory: Theory, thorough: bool = True) -> float:
     """`tune`, for a checked setup: a grid of rates, then a finer one around the best."""
     problem, setup = theory.problem, replace(theory.setup, tolerance=None)
     if setup.predictable:
-        return theory.best_rate
+        if theory.some_rate_converges:
+            return theory.best_rate
+        # A hair under the limit gains next to nothing, and swings wildly on the way.
+        return min(theory.best_rate, rounded(theory.search_range.high, 2))
     _check_budget(setup, COARSE_TRIALS + FINE_TRIALS)
     low, high = theory.search_range
     scores: dict[float, Score] = {}
