@@ -20,6 +20,8 @@ class Reading:
     header_row: int | None = None  # the line that holds the names, from 1; 0 for none
     sheet: str | None = None
     day_first: bool | None = None
+    sideways: bool = False  # each row is a variable
+    put_back: tuple[int, ...] = ()  # lines to take as rows, though they would be left out
 
 
 class LeftOut(NamedTuple):

@@ -121,6 +121,9 @@ class Experiment:
         "The line that holds the names; 0 for none.")
     sheet: str | None = _setting(Group.DATA, None, "sheet", Maybe(Text()), "Sheet")
     day_first: bool | None = _setting(Group.DATA, None, "day_first", Maybe(Flag()), "Dates")
+    sideways: bool = _setting(Group.DATA, False, "sideways", Flag(), "Each row is a variable")
+    put_back: tuple[int, ...] = _setting(
+        Group.DATA, (), "put_back", Many(LINE, MAX_EDITS), "Lines put back")
     edits: tuple[Edit, ...] = _setting(
         Group.DATA, (), "edit", Many(EditType(), MAX_EDITS), "Edited cells")
     removed: tuple[int, ...] = _setting(
