@@ -12,13 +12,14 @@ from engine.support import count
 from .charts.fit import line_nearest
 from .charts.lab import lab_scene
 from .controls.editor import FROM_LINE, row_editor
-from .controls.reading import paste_control, reading_controls
+from .controls.reading import reading_controls
 from .controls.sidebar import sidebar
+from .controls.typed_rows import typed_rows_control
 from .shell import text
 from .shell.session import current
 from .shell.staging import stage
 from .state.samples import GENERATOR
-from .state.visit import Visit
+from .state.visit import TYPED, Visit
 from .state.workspace import Workspace
 from .views import verdict
 from .views.columns import column_table, left_out_table
@@ -31,15 +32,19 @@ def page() -> None:
     workspace = visit.workspace
     with st.container():
         if visit.unread and visit.unread.upload:
-            text.write(f"Try reading {visit.unread.upload.name} another way:")
+            with st.container(horizontal=True, vertical_alignment="center"):
+                text.write(
+                    f"{visit.unread.upload.name} was not loaded. Try reading it another way:"
+                )
+                st.button("Forget this file", on_click=visit.forget_unread)
             reading_controls(visit.unread, _table_if_any(visit.unread))
         elif workspace.has_data and workspace.experiment.data != GENERATOR:
             rows_read, columns = workspace.table_as_read.frame.shape
             read = f"Read {count(rows_read, 'row')} and {count(columns, 'column')}, like this:"
             text.write(read, style="dl-headline")
             reading_controls(workspace, workspace.table)
-    with st.expander("Type or paste rows"):
-        paste_control()
+    with st.expander("Type or paste rows", expanded=visit.source == TYPED):
+        typed_rows_control()
 
     table = workspace.table
     rows, picture = st.columns([11, 9], gap="medium")

@@ -1,6 +1,5 @@
 """Lessons: each scene asks the room a question, then reveals the run."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
@@ -14,96 +13,138 @@ from .controls.widgets import bound
 from .shell import text
 from .shell.session import current
 from .shell.staging import stage
-from .state.lessons import LOADED, SAVED, Bookmark, Lesson, LessonScene, lesson_at, lesson_paths
+from .stage.scene import Scene
+from .state.bookmarks import LOADED, SAVED, Bookmark, turned
+from .state.lessons import (
+    MAX_LESSON_MB,
+    Lesson,
+    LessonScene,
+    lesson_at,
+    lesson_paths,
+    table_key,
+    table_name,
+)
 from .state.placeholders import filled
-from .state.settings import SADDLE_SETTINGS
 from .state.visit import Visit
-from .state.workspace import Workspace
+from .state.workspace import NeedsUploadError, Upload, Workspace
 from .views.verdict import chip
+
+LONGEST_NAME = 60  # of a lesson, as a message quotes it
 
 
 def page() -> None:
     """Draw the bookmarked scene: its question and, once revealed, its answer and run."""
     visit = current()
     lessons, faults = _library(visit)
-    name = visit.bookmark.lesson
-    if name is None:
-        name = next(iter(lessons))
-    if name not in lessons:
-        faults.append(
-            f"There is no lesson named “{name[:60]}” here. If it is yours, load its file."
-        )
-        name = next(iter(lessons))
-    lesson = lessons[name]
-    here = Bookmark(name, min(visit.bookmark.slide, lesson.last_slide))
-    scene, names = lesson.scenes[here.scene_index], list(lessons)
-    following = names[names.index(name) + 1 :]
-
-    def turn(by: int) -> None:
-        slide = max(min(visit.bookmark.slide, lesson.last_slide) + int(by), 0)
-        if slide == lesson.last_slide + 1 and following:
-            visit.turn_to(Bookmark(following[0]))
-        else:
-            visit.turn_to(Bookmark(name, slide))
-
-    visit.keep_bookmark(here)
+    name = next(iter(lessons)) if visit.bookmark.lesson is None else visit.bookmark.lesson
     if not visit.experiment.presenting:
         with st.sidebar:
             _choose(visit, lessons, name, faults)
-    workspace = scene.workspace(visit.workspace.upload)
-    if not workspace.has_data:
-        uploader()
+    if name not in lessons:
+        missing = f"There is no lesson named “{name[:LONGEST_NAME]}” here."
+        text.refusal(faults.get(name, f"{missing} If it is yours, load its file."))
+        return
+
+    lesson, last_slides = lessons[name], {key: each.last_slide for key, each in lessons.items()}
+    here = Bookmark(name, min(visit.bookmark.slide, lesson.last_slide))
+    visit.keep_bookmark(here)
+
+    def turn(by: int) -> None:
+        visit.turn_to(turned(visit.bookmark, int(by), last_slides))
 
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         text.caption(f"{lesson.title} · scene {here.scene_index + 1} of {len(lesson.scenes)}")
-        st.button("Back", on_click=turn, args=[-1], disabled=here.slide == 0, size="small")
-        last = here.slide == lesson.last_slide and not following
+        first, last = (turned(here, by, last_slides) == here for by in (-1, 1))
+        st.button("Back", on_click=turn, args=[-1], disabled=first, size="small")
         label = "Next" if here.revealed else "Reveal"
         st.button(
             label, "next", on_click=turn, args=[1], disabled=last, type="primary", size="small"
         )
-        where = "in the Lab" if scene.page == "lab" else "on the Saddle page"
-        st.button(f"Open {where}", on_click=_open, args=[visit, scene, workspace], size="small")
-    text.write(filled(scene.question, scene.page, workspace), style="dl-question")
-    _answer(scene, workspace, here.revealed)
-    _stage(visit, scene, workspace, here.revealed, turn)
+        opener = st.container(width="content")
 
-
-def _open(visit: Visit, scene: LessonScene, workspace: Workspace) -> None:
-    if scene.page == "lab":
-        visit.adopt(workspace.experiment)
+    scene, words = lesson.scenes[here.scene_index], st.container(gap="xsmall")
+    try:
+        with words:
+            upload = lesson.tables.get(scene.table) or _own_table(visit, scene)
+            picture = _scene(visit, scene, upload, here.revealed)
+    except InputError as error:
+        picture = Scene("", [])  # which still takes the keys
+        with words:
+            _failure(scene, error)
     else:
-        visit.change(**workspace.pick(SADDLE_SETTINGS))
-    visit.go_to(scene.page)
+        where = "in the Lab" if scene.page == "lab" else "on the Saddle page"
+        opener.button(
+            f"Open {where}", on_click=visit.open_scene, args=[scene, upload], size="small"
+        )
+    stage(_as_slide(picture, here), "lesson_stage", turn=turn)
 
 
-def _library(visit: Visit) -> tuple[dict[str, Lesson], list[str]]:
-    lessons, faults = {}, []
+def _library(visit: Visit) -> tuple[dict[str, Lesson], dict[str, str]]:
+    """The lessons that open and the faults of those that do not, each by its name."""
+    lessons, faults = {}, {}
     for name, path in lesson_paths().items():
         try:
             lessons[name] = lesson_at(path)
         except InputError as error:
-            faults.append(f"{name}: {error}")
+            faults[name] = f"{name}: {error}"
     if visit.own_lesson:
         lessons[LOADED] = visit.own_lesson
-    if visit.saved_scenes:
-        lessons[SAVED] = Lesson("Your saved scenes", visit.saved_scenes)
+    if visit.draft.scenes:
+        lessons[SAVED] = visit.draft
     return lessons, faults
 
 
-def _choose(visit: Visit, lessons: dict[str, Lesson], name: str, faults: list[str]) -> None:
+def _choose(visit: Visit, lessons: dict[str, Lesson], name: str, faults: dict[str, str]) -> None:
     def load() -> None:
         if file := st.session_state["lesson_file"]:
             visit.load_lesson(file.name, file.getvalue())
 
     titles = {key: f"{n}. {lesson.title}" for n, (key, lesson) in enumerate(lessons.items(), 1)}
+    titles.setdefault(name, "Choose a lesson")
     pick = {"options": list(titles), "format_func": titles.get}
     bound(st.selectbox, "lesson", name, lambda key: visit.turn_to(Bookmark(key)), "Lesson", **pick)
     text.caption("→ or Page Down reveals and goes on, ← or Page Up goes back, and space plays.")
-    st.file_uploader("Load a lesson file", key="lesson_file", on_change=load, max_upload_size=1)
+    st.file_uploader(
+        "Load a lesson file", key="lesson_file", on_change=load, max_upload_size=MAX_LESSON_MB
+    )
     text.caption("To make one, use “Save this view as a scene” under Export in the Lab.")
-    for fault in faults:
-        text.refusal(fault)
+    for other in faults.keys() - {name}:
+        text.refusal(faults[other])
+
+
+def _own_table(visit: Visit, scene: LessonScene) -> Upload | None:
+    """The visitor's table that the scene names. A scene that names none takes the latest."""
+    if not scene.table:
+        return visit.workspace.upload
+    uploads = (each.upload for each in visit.own_data.values())
+    upload = next((each for each in uploads if each and each.name == table_name(scene.table)), None)
+    if upload and table_key(upload) != scene.table:
+        text.caption(f"{upload.name} has changed since this scene was saved.")
+    return upload
+
+
+def _scene(visit: Visit, scene: LessonScene, upload: Upload | None, revealed: bool) -> Scene:
+    """Write the question and the answer, and give the picture."""
+    workspace = scene.workspace(upload)
+    cursor = scene.step if visit.cursor is None else visit.cursor
+    if scene.page == "saddle":
+        picture = saddle_scene(workspace.experiment, cursor, concealed=not revealed)
+    else:
+        pinned = scene.pinned_workspace(upload)
+        beside = pinned.diagnosis if pinned else None
+        picture = lab_scene(workspace.diagnosis, workspace.experiment, cursor, beside, not revealed)
+    text.write(filled(scene.question, scene.page, workspace), style="dl-question")
+    _answer(scene, workspace, revealed)
+    return picture
+
+
+def _failure(scene: LessonScene, error: InputError) -> None:
+    if isinstance(error, NeedsUploadError):
+        file = table_name(scene.table) or "a file of your own"
+        text.refusal(f"This scene needs {file}, which the lesson does not carry. Upload it here.")
+        uploader()
+    else:
+        text.refusal(f"This scene cannot be shown. {error}")
 
 
 def _answer(scene: LessonScene, workspace: Workspace, revealed: bool) -> None:
@@ -120,18 +161,11 @@ def _answer(scene: LessonScene, workspace: Workspace, revealed: bool) -> None:
     text.write(*parts, style="dl-answer")
 
 
-def _stage(
-    visit: Visit,
-    scene: LessonScene,
-    workspace: Workspace,
-    revealed: bool,
-    turn: Callable[[int], None],
-) -> None:
-    if scene.page == "saddle":
-        shown = saddle_scene(workspace.experiment, visit.cursor, concealed=not revealed)
-    else:
-        shown = lab_scene(
-            workspace.diagnosis, workspace.experiment, visit.cursor, concealed=not revealed
-        )
-    figures = [replace(figure, options=(), pointer="zoom") for figure in shown.figures]
-    stage(replace(shown, figures=figures, turns_pages=True), "lesson_stage", turn=turn)
+def _as_slide(picture: Scene, here: Bookmark) -> Scene:
+    """Without controls, and under names of its own, so that no zoom or step is carried over."""
+    place = f"{here.lesson}:{here.scene_index}"
+    figures = [
+        replace(figure, options=(), pointer="zoom", layout=figure.layout | {"meta": place})
+        for figure in picture.figures
+    ]
+    return replace(picture, id=place + picture.id, figures=figures, turns_pages=True)

@@ -163,3 +163,34 @@ page = "saddle"
 [scenes.settings]
 saddle_start = [1, 0.5]
 """
+
+LINKS_2 = [
+    (
+        "v=2&data=upload&sideways=1&put_back=7&put_back=9&y=b&x=a&rate=0.5&steps=9",
+        {
+            "data": "upload",
+            "sideways": True,
+            "put_back": (7, 9),
+            "target": "b",
+            "features": ("a",),
+            "rate": 0.5,
+            "steps": 9,
+        },
+    ),
+]
+EVERY_SETTING_2 = {name for _, settings in LINKS_2 for name in settings}
+
+LESSON_2 = """format = 2
+title = "Outliers"
+
+[[scenes]]
+question = "What does one point do?"
+answer = "The slope is {optimum1}."
+step = 3
+table = "line.csv#00000000"
+settings = { data = "upload", y = "y", x = ["x"], edit = ["4:12:y"], rate = 0.05, steps = 50 }
+pinned = { data = "upload", y = "y", x = ["x"], rate = 0.05, steps = 50 }
+
+[tables]
+"line.csv#00000000" = "eCx5CjEsMgoyLDQKMyw2Cg=="
+"""

@@ -11,7 +11,9 @@ import streamlit as st
 from engine import InputError, watching
 
 from ..controls.widgets import switch
+from ..state.visit import Visit
 from . import text
+from .keeper import keep_in_browser
 from .session import current, write_link
 
 PROGRESS_AFTER_SECONDS = 0.4
@@ -41,11 +43,10 @@ def show(page: Any, pages: Mapping[str, Any]) -> None:
     with st.container(key="progress"):
         bar = st.empty()
     # Always there, so that a message does not shift the stage's place and have it rebuilt.
-    with st.container(key="messages"):
-        if visit.refusal:
-            text.refusal(visit.refusal)
-        for note in visit.last_change.notes:
-            text.notice(note)
+    with st.container(key="messages", horizontal=True, wrap=False, gap="xsmall"):
+        _messages(visit)
+    with st.container(key="keeping"):
+        keep_in_browser(visit)
     try:
         with watching(_progress(bar)):
             page.run()
@@ -53,6 +54,18 @@ def show(page: Any, pages: Mapping[str, Any]) -> None:
         text.refusal(str(error))
     bar.empty()
     write_link(visit.to_link(with_bookmark=page.url_path == "lessons"))
+
+
+def _messages(visit: Visit) -> None:
+    """They float over the page, so that they are in view however far it is scrolled."""
+    if not (visit.refusal or visit.last_change.notes):
+        return
+    with st.container(gap="xxsmall"):
+        if visit.refusal:
+            text.refusal(visit.refusal)
+        for note in visit.last_change.notes:
+            text.notice(note)
+    st.button("Close", on_click=visit.dismiss_messages, type="tertiary")
 
 
 def _progress(bar: Any) -> Callable[[float], None]:

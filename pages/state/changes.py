@@ -1,11 +1,11 @@
 """Every change to an experiment passes through `revise`, whoever asks for it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from engine import InputError
 from engine.descent import METHODS
-from engine.support import count
+from engine.support import count, rounded
 
 from .first_guesses import fitting_rate, likely_target, most_related
 from .samples import samples
@@ -16,6 +16,9 @@ from .workspace import DESIGN_SETTINGS, READING_SETTINGS, Upload, Workspace
 RESHAPING = set(settings_in(Group.MODEL, without=("holdout", "split_seed")))
 # `pair` numbers the weights of one model, so it means nothing for the next.
 KEPT_WITH_NEW_DATA = settings_in(Group.SCREEN, Group.RACE, Group.SADDLE, without=("pair",))
+# These change the rows, and so how steep the loss is, but leave the model as it is.
+ROW_CHANGES = {*settings_in(Group.DATA), "holdout", "split_seed"}
+STEADY = 1.25  # a limit that moves by less than this factor leaves a stable rate alone
 FEWEST_FIRST_STEPS = 10_000  # for data that brings no settings of its own
 
 
@@ -30,13 +33,13 @@ class Revision(NamedTuple):
 def revise(workspace: Workspace, changes: Mapping[str, Any], rate_is_mine: bool = True) -> Revision:
     """Check and apply changes, or raise InputError.
 
-    Unless the rate was chosen by hand, it also follows a change to another family of optimizer.
+    Unless the rate was chosen by hand, it also follows the data, and the family of optimizer.
     """
-    before = workspace.experiment
+    earlier, before = workspace, workspace.experiment
     changes = {name: checked(name, value) for name, value in changes.items()}
     changed = {name for name, value in changes.items() if value != getattr(before, name)}
     workspace, notes = workspace.but(**changes), []
-    reread = changed & set(READING_SETTINGS)
+    reread = changed & set(READING_SETTINGS) - {"put_back"}  # which leaves other lines as they are
     if reread and (before.edits or before.removed):
         workspace = workspace.but(edits=(), removed=())
         notes.append("The file was read anew, which undid your changes to its rows.")
@@ -62,6 +65,8 @@ def revise(workspace: Workspace, changes: Mapping[str, Any], rate_is_mine: bool 
     new_family = _family(before) != _family(workspace.experiment) and not rate_is_mine
     if "rate" not in changes and (changed & RESHAPING or new_family or not before.features):
         workspace = _with_fitting_rate(workspace)
+    elif "rate" not in changes and changed & ROW_CHANGES and not rate_is_mine:
+        workspace = with_following_rate(workspace, earlier)
     workspace.plan  # noqa: B018 (making it checks it)
     replaced = "rate" not in changes and workspace.experiment.rate != before.rate
     return Revision(workspace, tuple(notes), before.rate if replaced else None)
@@ -102,10 +107,37 @@ def restore(values: Mapping[str, Any], upload: Upload | None = None) -> Revision
         workspace = workspace.but(**_defaults_but_for_columns_and_rate(workspace))
     for group in _in_order(values):
         try:
+            if len(group.get("features", ())) > 1:
+                group["features"] = _usable_features(workspace, group["features"], notes)
             workspace = revise(workspace, group).workspace
         except InputError as error:
             notes.append(str(error))
     return Revision(workspace, tuple(notes))
+
+
+def _usable_features(workspace: Workspace, features: Sequence[str], notes: list[str]) -> list[str]:
+    """Those that can each be fitted. The fault of any other is added to `notes`."""
+    usable = []
+    for feature in features:
+        try:
+            if workspace.has_data:
+                workspace.but(features=(feature,)).problem  # noqa: B018 (making it checks it)
+            usable.append(feature)
+        except InputError as error:
+            notes.append(str(error))
+    return usable or list(workspace.experiment.features)
+
+
+def with_following_rate(workspace: Workspace, earlier: Workspace) -> Workspace:
+    """Keep the rate at the same fraction of its limit as on the earlier rows."""
+    old, new = earlier.survey.stable_rate, workspace.survey.stable_rate
+    if old is None or new is None:
+        return workspace
+    plan = earlier.plan
+    if 1 / STEADY < new / old < STEADY and plan.largest_rate * STEADY < new:
+        return workspace
+    rates = [rounded(rate, 2) for rate in plan.rates * (new / old)]
+    return workspace.but(rate=tuple(rates) if isinstance(plan.rate, tuple) else rates[0])
 
 
 def _defaults_but_for_columns_and_rate(workspace: Workspace) -> dict[str, Any]:

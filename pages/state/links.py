@@ -8,22 +8,27 @@ from engine.support import Many
 
 from .settings import SETTINGS, UPLOAD, Experiment, checked
 
-LINK_FORMAT = 1
+FORMATS = (1, 2)  # of links and of lessons
 ALWAYS_WRITTEN = ("data", "target", "features", "rate", "steps")
 PARTS_OF_THE_DATA = ("edits", "removed")
 
 _NAMES = {setting.key: name for name, setting in SETTINGS.items()}
 
 
-def storable(experiment: Experiment) -> dict[str, Any]:
-    """Its settings without the defaults, and without anything from the cells of an upload."""
-    private = PARTS_OF_THE_DATA if experiment.data == UPLOAD else ()
+def storable(experiment: Experiment, with_edits: bool = False) -> dict[str, Any]:
+    """Its settings without the defaults. Changes to an upload's rows are left out unless asked."""
+    private = PARTS_OF_THE_DATA if experiment.data == UPLOAD and not with_edits else ()
     return {
         name: value
         for name, value in vars(experiment).items()
         if name not in private and (name in ALWAYS_WRITTEN or value != SETTINGS[name].default)
         if value not in ((), "")
     }
+
+
+def format_for(values: Mapping[str, Any]) -> int:
+    """The oldest format that holds these settings."""
+    return max((SETTINGS[name].since for name in values), default=1)
 
 
 def to_keys(values: Mapping[str, Any]) -> dict[str, str | list[str]]:
@@ -40,8 +45,6 @@ def from_keys(keys: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
     values, faults = {}, []
     for key, value in keys.items():
         try:
-            if key not in _NAMES:
-                raise InputError(f"There is no setting named “{key[:40]}”.")
             values[_NAMES[key]] = checked(_NAMES[key], value)
         except InputError as error:
             faults.append(str(error))
@@ -50,15 +53,17 @@ def from_keys(keys: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
 
 def to_link(experiment: Experiment) -> dict[str, str | list[str]]:
     """The query of a link to this experiment."""
-    return {"v": str(LINK_FORMAT)} | to_keys(storable(experiment))
+    values = storable(experiment)
+    return {"v": str(format_for(values))} | to_keys(values)
 
 
 def from_link(query: Mapping[str, list[str]]) -> tuple[dict[str, Any], list[str]]:
     """`query` holds all the values of each key, as `urllib.parse.parse_qs` gives them."""
     lists = {setting.key for setting in SETTINGS.values() if isinstance(setting.kind, Many)}
-    keys = {key: given if key in lists else given[-1] for key, given in query.items()}
-    version = keys.pop("v", str(LINK_FORMAT))
+    # Mail and chat programs add keys of their own, such as utm_source.
+    keys = {key: query[key] if key in lists else query[key][-1] for key in query if key in _NAMES}
     values, faults = from_keys(keys)
-    if version != str(LINK_FORMAT):
-        faults.append(f"Its format is {version[:10]}, and this release reads format {LINK_FORMAT}.")
+    version = query.get("v", ["1"])[-1]
+    if version not in map(str, FORMATS):
+        faults.append(f"Its format is {version[:10]}, and this release reads up to {FORMATS[-1]}.")
     return values, faults

@@ -79,7 +79,7 @@ def filled(text: str, page: str, workspace: Workspace) -> str:
         else:
             value = LAB[name](workspace.diagnosis)
         if value is None:
-            raise InputError(f"This scene's run has no {match[0]}.")
+            raise InputError(f"This run has no number for {match[0]}.")
         return value if isinstance(value, str) else format_number(value)
 
     return PLACEHOLDER.sub(fact, text)

@@ -91,19 +91,26 @@ class Setting(NamedTuple):
     kind: ValueType
     label: str
     help: str
+    since: int  # the first format of links and lessons that has it
 
 
 def _setting(
-    group: Group, default: Any, key: str, kind: ValueType, label: str, help: str = ""
+    group: Group,
+    default: Any,
+    key: str,
+    kind: ValueType,
+    label: str,
+    help: str = "",
+    since: int = 1,
 ) -> Any:
-    setting = Setting(group, default, key, kind, label, help)
+    setting = Setting(group, default, key, kind, label, help, since)
     return field(default=default, metadata={"setting": setting})
 
 
-def _argument(group: Group, name: str, key: str, help: str = "") -> Any:
+def _argument(group: Group, name: str, key: str, help: str = "", since: int = 1) -> Any:
     """A setting that is passed to the engine, which owns its label, range and default."""
     label, kind, default = ARGUMENTS[name]
-    return _setting(group, default, key, kind, label, help)
+    return _setting(group, default, key, kind, label, help, since)
 
 
 # fmt: off
@@ -121,9 +128,10 @@ class Experiment:
         "The line that holds the names; 0 for none.")
     sheet: str | None = _setting(Group.DATA, None, "sheet", Maybe(Text()), "Sheet")
     day_first: bool | None = _setting(Group.DATA, None, "day_first", Maybe(Flag()), "Dates")
-    sideways: bool = _setting(Group.DATA, False, "sideways", Flag(), "Each row is a variable")
+    sideways: bool = _setting(
+        Group.DATA, False, "sideways", Flag(), "Each row is a variable", since=2)
     put_back: tuple[int, ...] = _setting(
-        Group.DATA, (), "put_back", Many(LINE, MAX_EDITS), "Lines put back")
+        Group.DATA, (), "put_back", Many(LINE, MAX_EDITS), "Lines put back", since=2)
     edits: tuple[Edit, ...] = _setting(
         Group.DATA, (), "edit", Many(EditType(), MAX_EDITS), "Edited cells")
     removed: tuple[int, ...] = _setting(

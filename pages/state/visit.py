@@ -1,21 +1,25 @@
 """One visitor's state. Widgets, links, the stage, Fix and lessons all change it through here."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine import Diagnosis, InputError
-from engine.support import VALUE, checked_as
+from engine.support import VALUE, checked_as, format_exact, listing
 
-from .changes import Revision, open_data, restore, revise
-from .lessons import LOADED, Bookmark, Lesson, LessonScene, read_lesson
+from .bookmarks import LOADED, Bookmark
+from .changes import KEPT_WITH_NEW_DATA, Revision, open_data, restore, revise, with_following_rate
+from .draft import Draft
+from .lessons import Lesson, LessonScene, read_lesson, table_key
 from .links import from_link, to_link
-from .settings import SCREEN_SETTINGS, SETTINGS, UPLOAD, Experiment, checked
+from .placeholders import filled
+from .settings import SADDLE_SETTINGS, SCREEN_SETTINGS, SETTINGS, UPLOAD, Experiment, checked
 from .workspace import READING_SETTINGS, Upload, Workspace
 
 OTHER_READINGS = "If it is a table, the Data page can read it another way."
 PAGE_KEYS = ("step", "lesson", "scene", "reveal")  # of a link: where in a page, not what it shows
 MAX_FAULTS_SHOWN = 8
+TYPED = "typed rows"  # the name of the upload that is typed or pasted, and its place among the data
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class LastChange:
     notes: tuple[str, ...] = ()  # on whatever else had to change
     replaced_rate: float | tuple[float, ...] | None = None  # what "Keep mine" brings back
     before_fix: Experiment | None = None  # what "Undo" brings back
+    rate_was_mine: bool = False
 
 
 @dataclass
@@ -37,15 +42,18 @@ class Visit:
     refusal: str = ""  # why the latest request was not carried out
     unread: Workspace | None = None  # an upload that failed, which another reading may save
     pinned: Diagnosis | None = None  # an earlier run, drawn beside the current one
+    pinned_experiment: Experiment | None = None
+    # The visitor's file, under UPLOAD, and their typed rows, under TYPED, each as they left it.
+    own_data: dict[str, Workspace] = field(default_factory=dict)
 
     page: str = ""  # the title of the page on screen
     destination: str = ""  # the URL path of a page to switch to
-    cursor: float | None = None  # on the page's timeline; None is its end
+    cursors: dict[str, float] = field(default_factory=dict)  # on each page's timeline
     shown_scene: str = ""  # the id of the Lab's latest scene
 
     bookmark: Bookmark = field(default_factory=Bookmark)
     own_lesson: Lesson | None = None
-    saved_scenes: tuple[LessonScene, ...] = ()
+    draft: Draft = field(default_factory=Draft)
 
     # Links
 
@@ -70,6 +78,8 @@ class Visit:
     def to_link(self, with_bookmark: bool = False) -> dict[str, str | list[str]]:
         """The keys and values of a link that leads back here."""
         link = to_link(self.experiment)
+        if self.cursor is not None:
+            link["step"] = format_exact(self.cursor)
         if with_bookmark:
             link.update(self.bookmark.to_link())
         return link
@@ -87,14 +97,24 @@ class Visit:
         if accepted and "rate" in changes:
             self.rate_is_mine = True
 
-    def open(self, data: str) -> None:
-        """Switch to a sample, or back to the upload, with settings that suit it."""
-        self._attempt(lambda: revise(open_data(self.workspace, data), {}))
+    @property
+    def source(self) -> str:
+        """Which data is open: a sample's name, UPLOAD or TYPED."""
+        upload = self.workspace.upload
+        typed = self.experiment.data == UPLOAD and upload and upload.name == TYPED
+        return TYPED if typed else self.experiment.data
 
-    def adopt(self, experiment: Experiment) -> None:
+    def open(self, source: str) -> None:
+        """Switch to a sample, with settings that suit it, or back to one's own data as it was."""
+        if left := self.own_data.get(source):
+            self._show(left.but(**self.workspace.pick(KEPT_WITH_NEW_DATA)))
+        else:
+            self._attempt(lambda: revise(open_data(self.workspace, source), {}))
+
+    def adopt(self, experiment: Experiment, upload: Upload | None = None) -> None:
         """Show an experiment from elsewhere, such as a lesson, leaving Present as it is."""
-        experiment = replace(experiment, presenting=self.experiment.presenting)
-        self._attempt(lambda: revise(Workspace(experiment, self.workspace.upload), {}))
+        workspace = Workspace(experiment, upload or self.workspace.upload)
+        self._show(workspace.but(presenting=self.experiment.presenting))
 
     def open_in_lab(self, experiment: Experiment) -> None:
         """Go to the Lab with a run that another page shows."""
@@ -103,11 +123,32 @@ class Visit:
 
     def receive(self, upload: Upload, **reading: Any) -> None:
         """Switch to the visitor's own file. If it cannot be read, keep it for `reread`."""
-        if self._attempt(lambda: self._opened(upload, reading)):
-            self.pinned = None  # it would keep the last upload in memory
-        else:
+        if not self._attempt(lambda: self._opened(upload, reading)):
             self.refuse(f"{upload.name} was not loaded. {self.refusal} {OTHER_READINGS}")
             self.unread = Workspace(Experiment(data=UPLOAD, **reading), upload)
+        elif self.draft.missing_tables:
+            self.draft = self.draft.with_table(table_key(upload), upload)
+
+    @property
+    def typed_rows(self) -> str:
+        """The text that was last typed or pasted as a table."""
+        left = self.own_data.get(TYPED)
+        return left.upload.content.decode() if left and left.upload else ""
+
+    def type_rows(self, text: str) -> None:
+        """Use typed rows. If they only add to the last ones, all settings stay."""
+        upload, left = Upload(TYPED, text.encode()), self.own_data.get(TYPED)
+        if left and left.experiment.features and text.startswith(self.typed_rows.rstrip()):
+            more = Workspace(left.experiment, upload)
+
+            def extended() -> Revision:
+                after = more if self.rate_is_mine else with_following_rate(more, left)
+                old = left.experiment.rate
+                return Revision(after, (), None if after.experiment.rate == old else old)
+
+            if self._attempt(lambda: revise(more, {})) and self._attempt(extended):
+                return
+        self.receive(upload)
 
     def reread(self, **changes: Any) -> None:
         """Change how the file is read: the one that failed, if there is one."""
@@ -122,22 +163,56 @@ class Visit:
 
     def apply_fix(self) -> None:
         """Make the changes that the diagnosis recommends, if it has any."""
-        before = self.experiment
+        before, was_mine = self.experiment, self.rate_is_mine
         if remedy := self.workspace.diagnosis.remedy:
             changes = {"rate": remedy.run.plan.rate, **remedy.changes}
             if changes.keys() & {"steps", "batch_size", "optimizer"} and before.unit == "epochs":
                 changes |= {"unit": "steps", "steps": remedy.run.plan.steps}
             if self._attempt(lambda: revise(self.workspace, changes)):
-                self.last_change = replace(self.last_change, before_fix=before)
+                self.last_change = replace(
+                    self.last_change, before_fix=before, rate_was_mine=was_mine
+                )
 
     def undo_fix(self) -> None:
         """Go back to before the fix, unless the run has changed since."""
-        if self.last_change.before_fix:
-            self.adopt(self.last_change.before_fix)
+        if before := (change := self.last_change).before_fix:
+            self.adopt(replace(before, **self.workspace.pick(SCREEN_SETTINGS)))
+            self.rate_is_mine = change.rate_was_mine
 
     def refuse(self, reason: str) -> None:
         """Say why a request was not carried out. The next change that succeeds clears it."""
         self.refusal = reason
+
+    def dismiss_messages(self) -> None:
+        """The visitor has read them."""
+        self.refusal, self.last_change = "", replace(self.last_change, notes=())
+
+    def forget_unread(self) -> None:
+        """Give up on the upload that failed."""
+        self.unread, self.refusal = None, ""
+
+    def note_renewal(self, lost: Sequence[str]) -> None:
+        """This visit takes over from one that the server lost, which held these things."""
+        notes = ["The connection was renewed, and your settings were read from the address."]
+        if lost:
+            notes.append(
+                f"The server no longer has {listing(lost, 5)}. Please add what you need again."
+            )
+        notes.append("If your last action did nothing, please repeat it.")
+        self.last_change = replace(self.last_change, notes=(" ".join(notes),))
+
+    @property
+    def server_only(self) -> list[str]:
+        """What neither the address nor the browser could bring back."""
+        held = [each.upload.name for each in self.own_data.values() if each.upload]
+        if self.pinned:
+            held.append("the pinned run")
+        if self.own_lesson:
+            held.append("the lesson that you loaded")
+        return held
+
+    def _show(self, workspace: Workspace) -> None:
+        self._attempt(lambda: revise(workspace, {}))
 
     def _attempt(self, make: Callable[[], Revision]) -> bool:
         """The one way in which the experiment changes. After a refusal it stays as it was."""
@@ -149,11 +224,15 @@ class Visit:
         screen = revision.workspace.pick(SCREEN_SETTINGS)
         is_another_run = revision.workspace != self.workspace.but(**screen)
         if is_another_run:
-            self.cursor = self.unread = None
+            self.cursors, self.unread = {}, None
             self.last_change = LastChange(revision.notes, revision.replaced_rate)
             if revision.workspace.experiment.rate != self.experiment.rate:
                 self.rate_is_mine = False
+        if revision.workspace.upload is not self.workspace.upload:
+            self.pinned = self.pinned_experiment = None  # it may be of the other upload
         self.workspace, self.refusal = revision.workspace, ""
+        if self.experiment.data == UPLOAD and self.workspace.upload:
+            self.own_data[self.source] = self.workspace
         return True
 
     def _opened(self, upload: Upload, reading: dict[str, Any]) -> Revision:
@@ -181,14 +260,23 @@ class Visit:
         return destination
 
     def enter_page(self, title: str) -> None:
-        """Note the page on screen. Each has its own timeline, so leaving one drops the cursor."""
-        if self.page not in ("", title):
-            self.cursor = None
+        """Note the page on screen. What was said on the one before stays there."""
+        if "" in self.cursors:
+            self.cursors[title] = self.cursors.pop("")  # from the link
+        elif self.page not in ("", title):
+            self.dismiss_messages()
+            if title != "Data":
+                self.unread = None
         self.page = title
+
+    @property
+    def cursor(self) -> float | None:
+        """Where this page's timeline is paused. None is its end."""
+        return self.cursors.get(self.page)
 
     def move_cursor(self, value: float) -> None:
         """Pause the page's timeline at this step or rate."""
-        self.cursor = max(value, 0)
+        self.cursors[self.page] = max(value, 0)
 
     def mark_shown(self, scene_id: str) -> None:
         """Note which scene the Lab has sent to the browser."""
@@ -197,6 +285,7 @@ class Visit:
     def toggle_pin(self, diagnosis: Diagnosis) -> None:
         """Pin this run for comparison, or let go of the one that is pinned."""
         self.pinned = None if self.pinned else diagnosis
+        self.pinned_experiment = self.experiment if self.pinned else None
 
     # Lessons
 
@@ -206,7 +295,8 @@ class Visit:
 
     def turn_to(self, bookmark: Bookmark) -> None:
         """Go to another place in the lessons, with a fresh timeline."""
-        self.bookmark, self.cursor, self.refusal = bookmark, None, ""
+        self.bookmark, self.refusal = bookmark, ""
+        self.cursors.pop(self.page, None)
 
     def load_lesson(self, file_name: str, content: bytes) -> None:
         """Read the visitor's own lesson file, and go to its first question."""
@@ -217,16 +307,54 @@ class Visit:
         else:
             self.turn_to(Bookmark(LOADED))
 
-    def save_scene(self, question: str, answer: str, verdict: str) -> None:
-        """Add the current experiment to the lesson that the visitor is making."""
-        shown = replace(self.experiment, presenting=False, view="why")
-        try:
-            self.saved_scenes += (LessonScene.of(shown, question, answer, verdict),)
-        except InputError as error:
-            self.refuse(str(error))
+    def open_scene(self, scene: LessonScene, upload: Upload | None) -> None:
+        """Go to the page that a scene is about, with its picture."""
+        workspace = scene.workspace(upload)
+        if scene.page == "saddle":
+            self.change(**workspace.pick(SADDLE_SETTINGS))
         else:
-            self.refusal = ""
+            self.adopt(workspace.experiment, upload)
+            pinned = scene.pinned_workspace(upload)
+            self.pinned = pinned.diagnosis if pinned else None
+            self.pinned_experiment = pinned.experiment if pinned else None
+            if scene.step is not None:
+                self.cursors["Lab"] = scene.step
+        self.go_to(scene.page)
+
+    def save_scene(self, question: str, answer: str) -> None:
+        """Add the Lab's picture to the draft, or raise InputError for a number that it lacks."""
+        shown, diagnosis = (
+            replace(self.experiment, presenting=False, view="why"),
+            self.workspace.diagnosis,
+        )
+        pinned, upload = self.pinned_experiment, self.workspace.upload
+        uses_upload = UPLOAD in (shown.data, pinned and pinned.data)
+        key = table_key(upload) if upload and uses_upload else ""
+        paused = self.cursor is not None and self.cursor < diagnosis.run.steps
+        step = int(self.cursor or 0) if paused else None
+        scene = LessonScene.of(
+            shown, question, answer, str(diagnosis.verdict), pinned, step=step, table=key
+        )
+        filled(f"{question} {answer}", scene.page, self.workspace)
+        self.draft = self.draft.with_scene(scene)
+        if upload:
+            self.draft = self.draft.with_table(key, upload)
 
     def remove_last_scene(self) -> None:
         """Take back the latest `save_scene`."""
-        self.saved_scenes = self.saved_scenes[:-1]
+        self.draft = self.draft.without_last_scene()
+
+    def name_draft(self, title: str) -> None:
+        """Give the lesson that is being made a title."""
+        self.draft = replace(self.draft, title=title)
+
+    def restore_draft(self, text: str) -> None:
+        """Take the scenes that the browser kept, or that another tab has saved."""
+        try:
+            draft = Draft.from_browser(text)
+        except InputError as error:
+            self.refuse(f"The scenes that this browser kept could not be read. {error}")
+            return
+        for key, upload in self.draft.tables.items():
+            draft = draft.with_table(key, upload)
+        self.draft = draft

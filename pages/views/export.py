@@ -12,9 +12,8 @@ from ..charts.fit import plotted_rows
 from ..charts.lab import lab_scene
 from ..shell import text
 from ..stage.standalone import standalone_html
-from ..state.lessons import Lesson
-from ..state.settings import UPLOAD
 from ..state.visit import Visit
+from .drafting import scene_form
 from .summary import settings_summary
 
 
@@ -24,7 +23,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     with downloads:
         _downloads(visit, diagnosis)
     with lesson:
-        _lesson(visit, diagnosis)
+        scene_form(visit)
 
 
 def _downloads(visit: Visit, diagnosis: Diagnosis) -> None:
@@ -60,32 +59,3 @@ def _downloads(visit: Visit, diagnosis: Diagnosis) -> None:
         st.download_button(label, make, name, on_click="ignore", icon=":material/download:")
         text.caption(about)
     text.caption("Each chart has its own PNG and SVG buttons.")
-
-
-def _lesson(visit: Visit, diagnosis: Diagnosis) -> None:
-    state = st.session_state
-
-    def save() -> None:
-        visit.save_scene(state["scene_question"], state["scene_answer"], str(diagnosis.verdict))
-
-    st.text_input("Question for the room", "What will this run do?", key="scene_question")
-    st.text_input(
-        "Answer",
-        "{verdict}. {headline}",
-        key="scene_answer",
-        help="Names in braces become the run's numbers, such as {w0}, {optimum0}, {mse}, {floor}, "
-        "{condition} and {rate_limit}.",
-    )
-    st.button("Save this view as a scene", on_click=save)
-    if visit.experiment.data == UPLOAD:
-        text.caption("A scene keeps the settings but not your file, which it will ask for.")
-    if visit.saved_scenes:
-        title = st.text_input("Lesson title", "My lesson", key="lesson_title", max_chars=200)
-        label = f"Download lesson ({count(len(visit.saved_scenes), 'scene')})"
-        content = Lesson(title, visit.saved_scenes).to_toml()
-        with st.container(horizontal=True):
-            st.download_button(label, content, "lesson.toml", on_click="ignore")
-            st.button("Remove last scene", on_click=visit.remove_last_scene)
-        text.caption(
-            "It is on the Lessons page too, until you leave or reload. Download it to keep it."
-        )

@@ -1,5 +1,6 @@
 """The same run has the same numbers on every page, and the page hides nothing that shapes it."""
 
+import numpy as np
 import pytest
 
 import engine
@@ -70,7 +71,8 @@ def test_step_zero_is_the_start_and_the_log_holds_the_current_step():
 def test_a_burst_between_the_drawn_steps_is_drawn():
     run = engine.descend(ames(), 10_000, 300_000, "adam")
     band = band_of(run)
-    assert band.excess[band.steps > 5000].max() == run.ledger.peak > run.excess[-500:].max()
+    late = run.problem.excess(run.replay(np.arange(100_000, 300_001)).weights)
+    assert band.excess[band.steps >= 100_000].max() >= 0.999999 * late.max() > 1e13
     assert "Shaded" in Screen("optimizer=adam&rate=10000").scenes[0]["figures"][0]["note"]
     assert not band_of(engine.descend(ames(), 1e-7, 300_000)).shows
 

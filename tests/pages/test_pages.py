@@ -1,4 +1,9 @@
+import json
+
+import pytest
+
 from tests.pages.screen import Screen
+from tests.stored import LESSON_2
 
 
 def test_the_lab_opens_on_a_stall_that_fix_mends_and_undo_brings_back():
@@ -106,9 +111,36 @@ def test_a_lesson_reveals_goes_on_to_the_next_and_opens_in_the_lab():
     assert "lesson" not in lessons.link
 
 
-def test_a_link_past_the_lessons_lands_on_the_nearest_place():
-    lessons = Screen("lesson=absent&scene=99", "lessons")
+def test_a_missing_lesson_is_not_replaced_by_another():
+    lessons = Screen("lesson=absent&scene=2&present=1", "lessons")
     assert "no lesson named “absent”" in lessons.text
+    assert (lessons.scenes, lessons.link["lesson"]) == ([], "absent")
+
+
+def test_back_crosses_into_the_lesson_before_and_each_scene_has_its_own_zoom():
+    lessons = Screen("lesson=learning-rate", "lessons")
+    zoom = json.loads(lessons.scenes[0]["figures"][1]["plot"])["layout"]["meta"]
+    lessons.press("Back")
+    assert [lessons.link[key] for key in ("lesson", "scene", "reveal")] == ["one-step", "3", "1"]
+    assert json.loads(lessons.scenes[0]["figures"][1]["plot"])["layout"]["meta"] != zoom
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [("[tables]\n", "# ", "needs line.csv"), ('x = ["x"], edit', 'x = ["z"], edit', "no column z")],
+)
+def test_a_scene_that_fails_names_the_cause_and_can_be_left(old, new, cause):
+    lessons = Screen("", "lessons")
+    lessons.visit.load_lesson("mine.toml", LESSON_2.replace(old, new).encode())
+    lessons.run()
+    assert cause in lessons.text
+    assert lessons.scenes[0]["turns_pages"]
+    lessons.press("Back")
+    assert lessons.link["lesson"] != "loaded"
+
+
+def test_a_link_past_a_lessons_end_lands_on_its_last_slide():
+    lessons = Screen("lesson=one-step&scene=99", "lessons")
     assert [lessons.link[key] for key in ("lesson", "scene", "reveal")] == ["one-step", "3", "1"]
 
 

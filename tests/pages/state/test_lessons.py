@@ -5,7 +5,7 @@ from pages.state.lessons import Lesson, LessonScene, lesson_at, lesson_paths, re
 from pages.state.placeholders import filled
 from pages.state.settings import Experiment
 from pages.state.workspace import saddle_runs_of
-from tests.stored import LESSON_1, LINKS_1
+from tests.stored import LESSON_1, LESSON_2, LINKS_1
 
 SCENES = {
     f"{name}-{number}": scene
@@ -37,6 +37,15 @@ def test_a_format_1_lesson_opens_whole():
     assert second.workspace().experiment.saddle_start == (1, 0.5)
 
 
+def test_a_format_2_lesson_opens_whole():
+    lesson = read_lesson(LESSON_2.encode())
+    (scene,) = lesson.scenes
+    table = lesson.tables[scene.table]
+    assert (scene.step, table.name) == (3, "line.csv")
+    assert filled(scene.answer, "lab", scene.workspace(table)) == "The slope is 5."
+    assert scene.pinned_workspace(table).problem.optimum[1] == pytest.approx(2)
+
+
 def test_saved_scenes_come_back_the_same():
     experiments = [Experiment(**settings) for _, settings in LINKS_1]
     scenes = tuple(
@@ -50,7 +59,7 @@ def test_saved_scenes_come_back_the_same():
 @pytest.mark.parametrize(
     ("old", "new", "named"),
     [
-        ("format = 1", "format = 2", "format 2"),
+        ("format = 1", "format = 3", "format 3"),
         ("format = 1", "", "“format” is missing"),
         ('"Week 3"', '"Week 3', "line 2"),
         ("rate = 0.01", "rate = -1", "Scene 1: Learning rate"),

@@ -6,7 +6,7 @@ import pytest
 from pages.state.changes import restore
 from pages.state.links import from_link, to_link
 from pages.state.settings import SETTINGS, Edit, Experiment
-from tests.stored import DEFAULTS_1, EVERY_SETTING_1, LINKS_1
+from tests.stored import DEFAULTS_1, EVERY_SETTING_1, EVERY_SETTING_2, LINKS_1, LINKS_2
 
 
 def opened(query):
@@ -19,15 +19,16 @@ def test_format_1_keeps_its_keys_and_defaults():
     assert DEFAULTS_1.items() <= {s.key: s.default for s in SETTINGS.values()}.items()
 
 
-@pytest.mark.parametrize(("query", "expected"), LINKS_1)
-def test_format_1_links_open_whole_and_are_written_back_alike(query, expected):
+@pytest.mark.parametrize(("query", "expected"), LINKS_1 + LINKS_2)
+def test_stored_links_open_whole_and_are_written_back_alike(query, expected):
     experiment, faults = opened(query)
     assert (experiment, faults) == (Experiment(**expected), [])
     assert parse_qs(urlencode(to_link(experiment), doseq=True)) == parse_qs(query)
 
 
 def test_the_stored_links_cover_every_setting():
-    assert SETTINGS.keys() == EVERY_SETTING_1
+    assert {name for name, each in SETTINGS.items() if each.since == 1} == EVERY_SETTING_1
+    assert SETTINGS.keys() == EVERY_SETTING_1 | EVERY_SETTING_2
 
 
 def test_a_short_link_adjusts_a_samples_settings():
@@ -44,13 +45,12 @@ def test_a_short_link_adjusts_a_samples_settings():
         ("degree=nan", "Degree"),
         ("x=Basement", "Basement"),
         ("y=Cost", "Cost"),
-        ("colour=red", "colour"),
         ("hyper=beta1=7", "beta1"),
         ("entrant=optimizer", "Entrants"),
         ("edit=99999:1:SalePrice", "99999"),
         ("encoding=rot13", "rot13"),
         ("data=nothing", "nothing"),
-        ("v=2", "format"),
+        ("v=3", "format"),
     ],
 )
 @pytest.mark.parametrize("columns", ["", "y=SalePrice&x=GrLivArea&"])

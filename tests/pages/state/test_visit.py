@@ -6,10 +6,11 @@ from urllib.parse import parse_qs
 
 import pytest
 
+from engine.errors import InputError
 from pages.state import samples
-from pages.state.lessons import LOADED, Bookmark, Lesson
+from pages.state.bookmarks import LOADED, Bookmark
 from pages.state.settings import UPLOAD
-from pages.state.visit import LastChange, Visit
+from pages.state.visit import TYPED, LastChange, Visit
 from pages.state.workspace import Upload
 from tests.serving import ROOT
 
@@ -51,9 +52,10 @@ def test_a_link_sets_the_experiment_and_the_cursor_and_leads_back():
 
 
 def test_the_good_part_of_a_link_is_used_and_the_rest_is_named():
-    visit = arriving("steps=50&colour=red&step=soon")
+    visit = arriving("steps=50&utm_source=mail&seed=red&step=soon")
     assert (visit.experiment.steps, visit.cursor) == (50, None)
-    assert "“colour”" in visit.refusal
+    assert "“red”" in visit.refusal
+    assert "utm" not in visit.refusal
     assert "The step" in visit.refusal
 
 
@@ -182,13 +184,15 @@ def test_undo_does_not_reach_past_a_later_change(visit):
     assert visit.experiment.steps == 77
 
 
-def test_a_links_cursor_lasts_until_its_page_is_left():
+def test_a_links_step_stays_in_the_link_and_with_its_page():
     visit = arriving("step=5")
     visit.enter_page("Lab")
     visit.enter_page("Lab")
     assert visit.cursor == 5
     visit.enter_page("Race")
     assert visit.cursor is None
+    visit.enter_page("Lab")
+    assert visit.to_link()["step"] == "5"
 
 
 def test_a_destination_is_taken_once(visit):
@@ -199,10 +203,10 @@ def test_a_destination_is_taken_once(visit):
 def test_saved_scenes_make_a_lesson_that_loads(visit):
     visit.change(presenting=True, view="export")
     for question in ("First?", "Second?"):
-        visit.save_scene(question, "{mse}", "stalled")
+        visit.save_scene(question, "{mse}")
     visit.remove_last_scene()
     visit.move_cursor(3)
-    visit.load_lesson("mine.toml", Lesson("Mine", visit.saved_scenes).to_toml().encode())
+    visit.load_lesson("mine.toml", visit.draft.to_toml().encode())
     (scene,) = visit.own_lesson.scenes
     assert scene.question == "First?"
     assert not {"presenting", "view"} & scene.settings.keys()
@@ -210,8 +214,85 @@ def test_saved_scenes_make_a_lesson_that_loads(visit):
 
 
 def test_a_faulty_scene_or_lesson_file_is_refused(visit):
-    visit.save_scene("Why?", "{nonsense}", "stalled")
-    assert "nonsense" in visit.refusal
+    visit.change(optimizer="adam")
+    for lacking in ("{nonsense}", "{w7}", "{rate_limit}"):
+        with pytest.raises(InputError, match=lacking[1:-1]):
+            visit.save_scene("Why?", lacking)
     visit.load_lesson("notes.txt", b"not a lesson")
     assert visit.refusal.startswith("notes.txt was not loaded.")
-    assert (visit.saved_scenes, visit.own_lesson, visit.bookmark) == ((), None, Bookmark())
+    assert (visit.draft.scenes, visit.own_lesson, visit.bookmark) == ((), None, Bookmark())
+
+
+def test_ones_own_file_and_typed_rows_are_each_found_as_they_were_left(visit):
+    visit.receive(ROWS)
+    visit.change(features=("a", "b"), removed=[3])
+    left = visit.experiment
+    visit.type_rows("x,y\n1,2\n2,4\n3,7")
+    visit.change(optimizer="momentum")
+    visit.open("penguins")
+    visit.open(UPLOAD)
+    assert (visit.experiment, visit.workspace.upload) == (left, ROWS)
+    visit.open(TYPED)
+    visit.type_rows(visit.typed_rows + "\n400,800")
+    assert (visit.workspace.problem.rows, visit.experiment.optimizer) == (4, "momentum")
+    assert visit.workspace.diagnosis.verdict != "diverged"
+
+
+def test_the_apps_rate_follows_an_edit_and_the_visitors_does_not():
+    outlier = {"edits": ["2:3000:x"]}
+    apps, mine = arriving("data=three-points"), arriving("data=three-points&rate=0.01")
+    for visit in (apps, mine):
+        visit.change(**outlier)
+    assert [each.workspace.diagnosis.verdict for each in (apps, mine)] == ["slow", "diverged"]
+    assert (apps.last_change.replaced_rate, mine.experiment.rate) == (0.01, 0.01)
+
+
+def test_undo_leaves_the_view_alone(visit):
+    visit.apply_fix()
+    visit.change(view="log", residuals=True)
+    visit.undo_fix()
+    assert (visit.experiment.scaling, visit.experiment.view) == ("none", "log")
+
+
+def test_one_unknown_feature_does_not_drop_the_rest():
+    visit = arriving("y=SalePrice&x=YearBuilt&x=Basement&x=LotArea")
+    assert visit.experiment.features == ("YearBuilt", "LotArea")
+    assert "Basement" in visit.refusal
+
+
+def test_messages_and_a_refused_file_do_not_follow_the_visitor_around(visit):
+    visit.enter_page("Lab")
+    visit.receive(ONE_COLUMN)
+    visit.enter_page("Data")
+    assert (visit.refusal, visit.unread.upload) == ("", ONE_COLUMN)
+    visit.enter_page("Lab")
+    assert visit.unread is None
+
+
+def test_a_scene_replays_its_step_pinned_run_and_edits_from_one_file(visit):
+    visit.receive(ROWS)
+    visit.toggle_pin(visit.workspace.diagnosis)
+    visit.change(edits=["2:30:y"], removed=[3])
+    visit.move_cursor(7)
+    for _double_click in range(2):
+        visit.save_scene("Why?", "{mse}")
+    assert "[tables]" not in visit.draft.for_browser()
+
+    hall = arriving()
+    hall.load_lesson("mine.toml", visit.draft.to_toml().encode())
+    (scene,) = hall.own_lesson.scenes
+    hall.open_scene(scene, hall.own_lesson.tables[scene.table])
+    hall.enter_page("Lab")
+    assert (hall.experiment, hall.cursor) == (visit.experiment, 7)
+    assert hall.workspace.diagnosis.run.mse == visit.workspace.diagnosis.run.mse
+    assert hall.pinned.run.mse == visit.pinned.run.mse
+
+
+def test_scenes_from_the_browser_take_up_their_table_when_it_is_uploaded_again(visit):
+    visit.receive(ROWS)
+    visit.save_scene("Why?", "{mse}")
+    later = arriving()
+    later.restore_draft(visit.draft.for_browser())
+    assert len(later.draft.missing_tables) == 1
+    later.receive(Upload(ROWS.name, ROWS.content))
+    assert later.draft.to_toml() == visit.draft.to_toml()
