@@ -121,7 +121,7 @@ class Diagnosis:
         paragraphs = {
             "The shape of the loss.": shape_paragraph(self.survey.theory, self.causes),
             "Many optima.": many_optima_paragraph(self.dependent_columns),
-            "The rate.": rate_paragraph(self.survey, self.verdict),
+            "The rate.": rate_paragraph(self.survey, self.trial),
             "The forecast.": forecast_paragraph(
                 self.run, self.converged_at, self.steps_needed, self.steps_needed_at_best
             ),

@@ -26,7 +26,10 @@ def page() -> None:
         visit.go_to("lab")
 
     text.write(sweep_summary(trials, best.trial, survey), style="dl-headline")
-    cursor = visit.cursor or workspace.plan.largest_rate
+    mine = workspace.plan.largest_rate
+    cursor = visit.cursor or (
+        mine if trials[0].rate <= mine <= trials[-1].rate else best.trial.rate
+    )
     stage(sweep_scene(trials, best, visit.experiment, cursor), "sweep_stage", action=use_in_the_lab)
     if visit.experiment.presenting:
         choice("scaling", width=220)

@@ -38,7 +38,8 @@ def page() -> None:
             f"{SCALINGS[scaling]} scaling takes the condition number from "
             f"{format_number(raw.condition_number, 2)} to "
             f"{format_number(scaled.condition_number, 2)}. Both runs "
-            f"are plain descent from zeros, at {FAIR_FRACTION:.0%} of their own rate limit.",
+            f"are plain descent on the full batch from zeros, "
+            f"at {FAIR_FRACTION:.0%} of their own rate limit.",
             style="dl-headline",
         )
     with option:

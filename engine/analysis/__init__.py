@@ -20,6 +20,7 @@ from .evidence import (
     FurtherOff,
     Hovering,
     OnItsWay,
+    Overshot,
     find_evidence,
 )
 from .final_weights import Comparison, Matches, NotFinite, Slipped, Unexplained, compare_weights
@@ -52,6 +53,7 @@ __all__ = [
     "NearSum",
     "NotFinite",
     "OnItsWay",
+    "Overshot",
     "RateSurvey",
     "SafeRate",
     "Slipped",

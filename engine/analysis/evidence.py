@@ -5,7 +5,8 @@ from typing import Any
 
 from ..descent import Plan, Run, execute
 from .convergence import converged_at, ends_close, later_miss, with_tail
-from .oscillation import ends_further_off, stays_further_off
+from .divergence import error_scale
+from .oscillation import FURTHER_OFF, ends_further_off, stays_further_off
 from .plateau import Plateau, full_batch_twin
 from .stalling import Stall
 from .survey import RateSurvey
@@ -39,6 +40,13 @@ class FurtherOff:
 
 
 @dataclass(frozen=True)
+class Overshot:
+    """The error grew until the rate had decayed enough."""
+
+    peak_mse: float
+
+
+@dataclass(frozen=True)
 class Bouncing:
     """It crosses the valley and back."""
 
@@ -69,7 +77,9 @@ class OnItsWay:
     off_again_at: int | None  # if it is close at its end, but only passing through
 
 
-Evidence = Diverged | Converged | FurtherOff | Bouncing | AtRest | Hovering | Stall | OnItsWay
+Evidence = (
+    Diverged | Converged | FurtherOff | Overshot | Bouncing | AtRest | Hovering | Stall | OnItsWay
+)
 
 
 def find_evidence(trial: Trial, survey: RateSurvey) -> Evidence:
@@ -95,6 +105,8 @@ def find_evidence(trial: Trial, survey: RateSurvey) -> Evidence:
 
 
 def _limit(plan: Plan, survey: RateSurvey) -> float | None:
+    if plan.decays:
+        return None  # such a rate can start above the limit, and the run still converge
     if not isinstance(plan.rate, tuple):
         return survey.stable_rate
     has_theory = plan.method.is_linear and plan.full_batch
@@ -106,6 +118,8 @@ def _too_large(run: Run) -> Evidence:
         return FurtherOff(run.mse, on_average=False)
     if stays_further_off(run):
         return FurtherOff(run.problem.floor + run.ledger.recent_error(), on_average=True)
+    if run.plan.decays and (peak := run.ledger.highest) > FURTHER_OFF * error_scale(run):
+        return Overshot(run.problem.floor + peak)
     return Bouncing()
 
 

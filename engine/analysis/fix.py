@@ -20,6 +20,7 @@ FORECAST_COST = 500_000_000  # of the one run that a candidate needs when theory
 STAYING_COST = 30_000_000  # of carrying a candidate on, to see that it did not converge by luck
 STAYS_FOR, STAYS_AT_LEAST = 20, 20_000  # times its steps, and steps
 LONGER, FEWEST_LONGER_STEPS = 100, 10_000
+FASTER = 3  # times the rate
 LARGER_BATCH = 16  # times the rows
 
 Changes = dict[str, Any]
@@ -33,6 +34,7 @@ class Fix:
     run: Run
     converged_at: int
     longer: bool
+    faster: bool  # the run was slow, and this has a much larger rate
 
 
 def find_fix(trial: Trial, survey: RateSurvey) -> Fix | None:
@@ -48,7 +50,8 @@ def find_fix(trial: Trial, survey: RateSurvey) -> Fix | None:
             fixed, step = found
             before, after = _settings(run), _settings(fixed)
             changed = {name: new for name, new in after.items() if new != before[name]}
-            return Fix(changed, fixed, step, longer=fixed.plan.steps > run.plan.steps)
+            faster = trial.verdict is Verdict.SLOW and fixed.plan.largest_rate > FASTER * trial.rate
+            return Fix(changed, fixed, step, fixed.plan.steps > run.plan.steps, faster)
     return None
 
 

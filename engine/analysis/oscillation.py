@@ -1,15 +1,18 @@
 """Whether the rate is too large, though the error stays bounded."""
 
+import math
+
 import numpy as np
 
 from ..descent import Run
 from ..support import may_overflow
 from .divergence import error_scale
-from .forecast import AT_THE_LIMIT
+from .forecast import AT_THE_LIMIT, Forecast
 from .theory import Theory
 
 FURTHER_OFF = 2  # times the error at the start
 RECENT_STEPS = 32
+SMALLER, MUCH_NEARER = 0.8, 0.25  # times the rate, and times the error
 
 
 def ends_further_off(run: Run) -> bool:
@@ -29,7 +32,8 @@ def bounces(run: Run, theory: Theory) -> bool:
     if plan.method.is_linear:
         forecast, rate = theory.forecast_for(plan), plan.mean_rate(run.steps)
         at_the_limit = plan.predictable and rate >= forecast.limit * (1 - AT_THE_LIMIT)
-        return at_the_limit or forecast.bouncing_fraction(rate, run.steps) > 0.5
+        swings = forecast.bouncing_fraction(rate, run.steps) > 0.5
+        return at_the_limit or (swings and not _is_about_the_best(run, forecast, rate))
     if not plan.full_batch:
         return False
     # Without theory, look: does most of the recent error swing about its own average?
@@ -37,3 +41,15 @@ def bounces(run: Run, theory: Theory) -> bool:
     errors = problem.offset(run.replay(np.arange(first, run.steps + 1)).weights) @ problem.root.T
     swings = ((errors - errors.mean(axis=0)) ** 2).sum() > (errors**2).sum() / 2
     return bool(swings and (errors @ errors[-1]).min() < 0)
+
+
+def _is_about_the_best(run: Run, forecast: Forecast, rate: float) -> bool:
+    """The best rate makes the steepest direction alternate too, and is not too large for that."""
+    if run.plan.method.has_velocity or not run.plan.predictable:
+        return False
+    smaller = SMALLER * rate
+    would_be = run.problem.excess(forecast.weights(smaller, run.steps))
+    if run.final_excess > max(would_be / MUCH_NEARER, run.problem.goal.most):
+        return False
+    needed, at_smaller = (forecast.steps_to_converge(each) or math.inf for each in (rate, smaller))
+    return needed <= at_smaller

@@ -62,6 +62,7 @@ def judge(run: Run, survey: RateSurvey) -> Trial:
         return Trial(run, Verdict.OSCILLATING)
     if plateau and not plateau.one_sided:
         return Trial(run, Verdict.NOISY, plateau=plateau)
-    if survey.stall and run.ledger.arrival is None:
+    one_rate = not isinstance(run.plan.rate, tuple)  # the survey tries no others
+    if one_rate and survey.stall and run.ledger.arrival is None:
         return Trial(run, Verdict.STALLED)
     return Trial(run, Verdict.NOISY if plateau else Verdict.SLOW, plateau=plateau)

@@ -41,6 +41,11 @@ class Ledger:
         """The highest error since the arrival."""
         return float(Tally(*self.tallies[-1]).peak)
 
+    @property
+    def highest(self) -> float:
+        """The highest error at any step."""
+        return float(self._column("highest").max())
+
     def error_range(self, ends: Ints) -> ErrorRange:
         """From each of these kept steps to the next. They run from the first to the last."""
         starts = np.searchsorted(self.steps, ends[:-1]) + 1

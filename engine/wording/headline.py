@@ -11,6 +11,7 @@ from ..analysis import (
     FurtherOff,
     Hovering,
     OnItsWay,
+    Overshot,
     Stall,
 )
 from ..descent import Plan, Run
@@ -33,6 +34,9 @@ def _sentences(run: Run, evidence: Evidence) -> list[str]:
             return _converged(run, evidence)
         case FurtherOff():
             return [_further_off(run, evidence), _too_large(run.plan)]
+        case Overshot(peak_mse=peak):
+            rose = f"The MSE rose to {format_number(peak, 3)} before the rate had decayed."
+            return [_worst_weight(run), rose, _too_large(run.plan)]
         case Bouncing():
             return [_worst_weight(run), _bouncing(run.plan)]
         case AtRest():

@@ -8,7 +8,7 @@ from ..descent import SHRUNK, Run
 from ..support import count, format_distinct, format_exact, format_number
 
 
-def rate_paragraph(survey: RateSurvey, verdict: Verdict) -> str:
+def rate_paragraph(survey: RateSurvey, trial: Trial) -> str:
     """The limit, the best rate, and the safe rate with batches."""
     theory, setup = survey.theory, survey.setup
     method, limit = setup.method, survey.stable_rate
@@ -37,7 +37,9 @@ def rate_paragraph(survey: RateSurvey, verdict: Verdict) -> str:
             f"Rates up to {format_number(safe.rate, 3)} are guaranteed safe; "
             f"the row in line {safe.line:,} has the largest inputs and sets that."
         )
-    if verdict is Verdict.DIVERGED and survey.stall:
+    if isinstance(trial.run.plan.rate, tuple):
+        sentences.append("Those figures are for a single rate. This run has one for each weight.")
+    elif trial.verdict is Verdict.DIVERGED and survey.stall:
         sentences.append("The valley is too narrow for a lower rate to get there in these steps.")
     return " ".join(sentences)
 
@@ -56,7 +58,8 @@ def forecast_paragraph(
         more = count(max(needed - run.steps, 1), "more step")
         sentences = [f"At this rate it needs about {more}."]
     if needed_at_best is not None:
-        sentences.append(f"At the best rate it needs {count(needed_at_best, 'step')} in all.")
+        best = "best single rate" if isinstance(run.plan.rate, tuple) else "best rate"
+        sentences.append(f"At the {best} it needs {count(needed_at_best, 'step')} in all.")
     return " ".join(sentences)
 
 
@@ -76,17 +79,18 @@ def guard_paragraph(run: Run) -> str:
 def sweep_summary(trials: Sequence[Trial], best: Trial, survey: RateSurvey) -> str:
     """How a sweep's rates went, which is the best, and from which they explode."""
     steps, rate = count(survey.setup.steps, "step"), format_exact(best.rate)
+    the_best = "The best" if survey.setup.predictable else "The best of these"
     if best.converged_at is not None:
         good = sum(trial.converged_at is not None for trial in trials)
         sentences = [
             f"{good} of {len(trials)} rates {'converges' if good == 1 else 'converge'} in {steps}.",
-            f"The best is {rate}, which takes {count(best.converged_at, 'step')}.",
+            f"{the_best} is {rate}, which takes {count(best.converged_at, 'step')}.",
         ]
     else:
         sentences = [f"None of {len(trials)} rates converges in {steps}."]
         if survey.stall:
             sentences.append("The valley is too narrow.")
-        sentences.append(f"The best is {rate}, which ends nearest.")
+        sentences.append(f"{the_best} is {rate}, which ends nearest.")
     exploding = list(takewhile(lambda each: each.verdict is Verdict.DIVERGED, reversed(trials)))
     if exploding:
         sentences.append(f"From {format_exact(exploding[-1].rate)} up, they explode.")

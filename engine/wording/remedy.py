@@ -13,8 +13,11 @@ class _Action(NamedTuple):
 
 def fix_label(fix: Fix) -> str:
     """The main change, in a word or two."""
-    if fix.longer and not fix.changes.keys() & {"scaling", "optimizer"}:
-        return "more steps"
+    if not fix.changes.keys() & {"scaling", "optimizer"}:
+        if fix.longer:
+            return "more steps"
+        if fix.faster:
+            return "larger rate"
     return _actions(fix)[0].brief
 
 

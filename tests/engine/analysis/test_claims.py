@@ -169,3 +169,22 @@ def test_every_claim_holds_at_every_step(seed):
 def test_weights_that_exploded_along_a_null_direction_are_not_close():
     problem = problem_of([49423.163835], [520239.396936])
     assert not problem.is_close(problem.working_optimum + 1e48 * problem.null_space[:, 0])
+
+
+def test_the_best_rate_is_not_called_too_large():
+    assert opened("data=penguins&rate=0.5&steps=12").verdict == "slow"
+
+
+def test_what_holds_for_a_single_rate_is_not_said_of_a_rate_for_each_weight():
+    diagnosis = opened("rate=0.1,1e-8&steps=1000")
+    assert diagnosis.verdict == "slow"
+    assert "for a single rate" in diagnosis.explanation["The rate."]
+
+
+def test_a_decaying_rate_is_not_held_to_the_constant_limit():
+    assert "stable rate" not in opened("data=penguins&rate=1.2&schedule=cosine").headline
+    assert "The MSE rose to" in opened("data=penguins&rate=1.1&schedule=cosine").headline
+
+
+def test_a_fix_that_raises_the_rate_says_so():
+    assert opened("data=penguins&optimizer=adam&rate=0.1").remedy.label == "larger rate"
