@@ -48,7 +48,7 @@ def _is_about_the_best(run: Run, forecast: Forecast, rate: float) -> bool:
     if run.plan.method.has_velocity or not run.plan.predictable:
         return False
     smaller = SMALLER * rate
-    would_be = run.problem.excess(forecast.weights(smaller, run.steps))
+    would_be = float(run.problem.excess(forecast.weights(smaller, run.steps)))
     if run.final_excess > max(would_be / MUCH_NEARER, run.problem.goal.most):
         return False
     needed, at_smaller = (forecast.steps_to_converge(each) or math.inf for each in (rate, smaller))
