@@ -1,9 +1,10 @@
-"""What the server does besides running pages: it serves Plotly, warms up, and tidies."""
+"""What the server does besides running pages: it serves Plotly, starts up, and tidies."""
 
 import asyncio
 import gc
 import gzip
 import os
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -15,11 +16,14 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ..stage.assets import plotly_path, plotly_script
-from .tidying import keep_tidy
+from ..stage.assets import PLOTLY_FILE, plotly_script
+from .privacy import keep_private
+from .tidying import end_expired_sessions, keep_tidy
 
 # Our matrices are small and our visitors many, so BLAS's own threads would only compete with them.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+EVERY_ADDRESS = ("0.0.0.0", "::")  # a server can listen there, but a browser cannot go there
 
 
 @cache
@@ -38,7 +42,24 @@ def _plotly(request: Request) -> Response:
 
 def routes() -> list[Route]:
     """The one address that is served besides Streamlit's own: Plotly's script."""
-    return [Route(plotly_path(st.get_option("server.baseUrlPath")), _plotly)]
+    return [Route(f"{_base_path()}/{PLOTLY_FILE}", _plotly)]
+
+
+def _base_path() -> str:
+    return f"/{st.get_option('server.baseUrlPath').strip('/')}".rstrip("/")
+
+
+def announce() -> None:
+    """Print the app's address and, unless headless, open it. Under `st.App`, Streamlit won't."""
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    address = st.get_option("server.address")
+    host = "localhost" if address in EVERY_ADDRESS else address
+    host = f"[{host}]" if ":" in host else host
+    url = f"{scheme}://{host}:{st.get_option('server.port')}{_base_path()}/"
+    print(f"Descent Lab is at {url}", flush=True)
+    if not st.get_option("server.headless"):
+        # The port already listens. Some browsers return only when they are closed.
+        Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
 
 def _warm_up() -> None:
@@ -49,12 +70,10 @@ def _warm_up() -> None:
 
 @asynccontextmanager
 async def lifespan(_app: st.App) -> AsyncIterator[None]:
-    """Print the address and start warming up; keep memory tidy until the server stops."""
-    scheme = "https" if st.get_option("server.sslCertFile") else "http"
-    address, port, base = (
-        st.get_option(f"server.{name}") for name in ("address", "port", "baseUrlPath")
-    )
-    print(f"Descent Lab is at {scheme}://{address}:{port}/{base.strip('/')}", flush=True)
+    """Set up, announce and warm up; keep memory tidy until the server stops."""
+    keep_private()
+    end_expired_sessions()  # so that a Streamlit whose internals differ fails now, in plain view
+    announce()
     Thread(target=_warm_up, daemon=True).start()
     tidying = asyncio.create_task(keep_tidy())
     yield

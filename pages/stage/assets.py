@@ -5,10 +5,8 @@ from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
 
-
-def plotly_path(base: str) -> str:
-    """With the version in its name, a browser can keep the file for good."""
-    return "/".join(["", *filter(None, base.split("/")), f"plotly-{version('plotly')}.min.js"])
+# With the version in its name, a browser can keep the file for good.
+PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
 
 
 def asset(name: str) -> str:

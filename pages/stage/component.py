@@ -7,14 +7,13 @@ from typing import Any
 
 import streamlit as st
 
-from .assets import asset, plotly_path, stage_script
+from .assets import PLOTLY_FILE, asset, stage_script
 from .scene import Json, Scene, to_json
 
 
 @cache
 def _component() -> Any:
-    url = json.dumps(plotly_path(st.get_option("server.baseUrlPath")))
-    script = f"const PLOTLY_URL = {url};\n{stage_script()}{asset('mount.js')}"
+    script = f"const PLOTLY_FILE = {json.dumps(PLOTLY_FILE)};\n{stage_script()}{asset('mount.js')}"
     # Plotly styles itself through the document, which a shadow root would shut out.
     return st.components.v2.component(
         "stage", js=script, css=asset("stage.css"), isolate_styles=False

@@ -1,10 +1,14 @@
-// Puts the stage into a Streamlit page. PLOTLY_URL is defined by component.py.
+// Puts the stage into a Streamlit page. PLOTLY_FILE is defined by component.py.
 
 const mounted = new WeakMap();
 
-window.plotlyLoaded ??= new Promise((onload, onerror) =>
-  document.head.append(element("script", { src: PLOTLY_URL, onload, onerror })),
-);
+const NOT_LOADED = `The charts cannot be drawn, because ${PLOTLY_FILE} did not load. Reload the page to try again.`;
+
+// Relative to the page, like Streamlit's own scripts, since a proxy may add a prefix that the server never sees.
+window.plotlyLoaded ??= new Promise((resolve) => {
+  const done = () => resolve("Plotly" in window);
+  document.head.append(element("script", { src: `./${PLOTLY_FILE}`, onload: done, onerror: done }));
+});
 
 // Streamlit adds a history entry each time the address gains new settings, which would trap Back.
 history.pushState = (state, title, url) => {
@@ -16,14 +20,19 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const slot = mounted.get(parentElement) ?? {};
   mounted.set(parentElement, slot);
   slot.text = new TextDecoder().decode(data);
-  window.plotlyLoaded.then(() => {
+  window.plotlyLoaded.then((loaded) => {
     if (!slot.text) return;
+    if (!loaded) {
+      slot.failure ??= element("div", { className: "dl-text dl-notice dl-refusal", role: "alert" }, NOT_LOADED);
+      return parentElement.append(slot.failure);
+    }
     slot.stage ??= new Stage(parentElement);
     slot.stage.send = (event) => setTriggerValue("event", event);
     slot.stage.show(parseScene(slot.text));
   });
   return () => {
     slot.stage?.remove();
+    slot.failure?.remove();
     slot.stage = slot.text = null;
   };
 }

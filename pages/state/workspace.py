@@ -25,18 +25,15 @@ Value = TypeVar("Value")
 
 QUICK_COST = 20_000_000  # steps × the cost of a step, for a run that ends within a blink
 
+IN_USE = 4  # values kept at any size: a table as read and as edited, its design, and one result
+SAMPLE_CACHE_BYTES = 256_000_000  # for earlier values, of all visitors together
+UPLOAD_CACHE_BYTES = 128_000_000  # the same for each upload
+UPLOAD_CACHE_PER_BYTE = 5  # and this much more for each byte of it, to hold copies of its rows
+
 READING_SETTINGS = tuple(each.name for each in fields(Reading))
 # Scaling is applied afterwards, so that all scalings share one design matrix.
 DESIGN_SETTINGS = settings_in(Group.MODEL, without=("scaling", "scale_target"))
 SETUP_SETTINGS = tuple(name for name in RUN_SETTINGS if name != "rate")
-
-
-class Caches(NamedTuple):
-    """What is kept for reuse. All visitors share the samples'; each upload has its own."""
-
-    tables: Recent
-    designs: Recent  # each with its own results, which go when it goes
-    results_per_design: int
 
 
 class Upload:
@@ -44,7 +41,8 @@ class Upload:
 
     def __init__(self, name: str, content: bytes) -> None:
         self.name, self.content = name, content
-        self.caches = Caches(tables=Recent(2), designs=Recent(2), results_per_design=10)
+        room = UPLOAD_CACHE_BYTES + UPLOAD_CACHE_PER_BYTE * len(content)
+        self.caches = Recent(most_bytes=room, always=IN_USE)
 
 
 class NeedsUploadError(InputError):
@@ -54,7 +52,7 @@ class NeedsUploadError(InputError):
         return "These settings are for a file of your own, which a link never holds. Upload it."
 
 
-_SAMPLE_CACHES = Caches(tables=Recent(32), designs=Recent(16), results_per_design=24)
+SAMPLE_CACHES = Recent(most_bytes=SAMPLE_CACHE_BYTES, always=IN_USE)
 
 
 class Workspace(NamedTuple):
@@ -77,25 +75,30 @@ class Workspace(NamedTuple):
         return self.experiment.data != UPLOAD or self.upload is not None
 
     @property
-    def _caches(self) -> Caches:
+    def _caches(self) -> Recent:
         if self.experiment.data != UPLOAD:
-            return _SAMPLE_CACHES
+            return SAMPLE_CACHES
         if self.upload is None:
             raise NeedsUploadError
         return self.upload.caches
 
+    def _table(self, key: Hashable, make: Callable[[], Table]) -> Table:
+        return self._caches.get(("table", key), make, grows=False)
+
     @property
     def table_as_read(self) -> Table:
         """The table before any edits. The first use reads the file."""
-        experiment, tables = self.experiment, self._caches.tables
+        if not self.has_data:
+            raise NeedsUploadError
+        experiment = self.experiment
         reading = Reading(**self.pick(READING_SETTINGS))
         if upload := self.upload if experiment.data == UPLOAD else None:
-            return tables.get(reading, lambda: read_table(upload.content, reading))
+            return self._table(reading, lambda: read_table(upload.content, reading))
         sample = samples().get(experiment.data)
         if sample is None:
             raise InputError(f"There is no sample named “{experiment.data}”.")
         if path := sample.path:
-            return tables.get(
+            return self._table(
                 (path, path.stat().st_mtime, reading), lambda: read_table(path, reading)
             )
         shape = (
@@ -104,7 +107,7 @@ class Workspace(NamedTuple):
             experiment.gen_correlation,
             experiment.gen_noise,
         )
-        return tables.get(shape, lambda: generate(*shape))
+        return self._table(shape, lambda: generate(*shape))
 
     @property
     def table(self) -> Table:
@@ -113,27 +116,25 @@ class Workspace(NamedTuple):
         if not (experiment.edits or experiment.removed):
             return table
         key = (table.digest, experiment.edits, experiment.removed)
-        return self._caches.tables.get(key, lambda: _edited(table, experiment))
+        return self._table(key, lambda: _edited(table, experiment))
 
     @property
-    def _design(self) -> tuple[Problem, Recent]:
-        table, options, caches = self.table, self.pick(DESIGN_SETTINGS), self._caches
-        return caches.designs.get(
-            (table.digest, *options.values()),
-            lambda: (Problem(table.frame, **options), Recent(caches.results_per_design)),
-        )
+    def _design(self) -> tuple[Hashable, Problem]:
+        table, options = self.table, self.pick(DESIGN_SETTINGS)
+        key = ("design", table.digest, *options.values())
+        return key, self._caches.get(key, lambda: Problem(table.frame, **options))
 
     def remember(self, key: Hashable, make: Callable[[], Value]) -> Value:
         """For anything made from these rows and columns; `key` holds what else it depends on."""
-        _, results = self._design
-        return results.get(key, make)
+        design, _ = self._design
+        return self._caches.get((design, key), make)
 
     @property
     def problem(self) -> Problem:
         """The least-squares problem of the chosen columns, scaled as chosen."""
-        unscaled, results = self._design
+        design, unscaled = self._design
         scaling = (self.experiment.scaling, self.experiment.scale_target)
-        return results.get(scaling, lambda: unscaled.rescaled(*scaling))
+        return self._caches.get((design, scaling), lambda: unscaled.rescaled(*scaling))
 
     @property
     def setup(self) -> Setup:

@@ -2,6 +2,7 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from contextlib import contextmanager
 
 import psutil
 import pytest
@@ -16,14 +17,17 @@ from descent_lab import engine
 table = engine.read_table(b"x,y\\n1,2\\n2,4\\n3,6")
 print(engine.descend(engine.Problem(table.frame, "y", ["x"]), 0.1, 2000).weights[1].round(6))
 """
-LOGS_COLLECTIONS = """
-import gc, os, runpy
+LOGS_COLLECTIONS_AND_SPOOLING = """
+import gc, os, runpy, tempfile
 def log(phase, details):
     if phase == "stop" and details["generation"] == 2:
         os.write(1, b"full collection\\n")
 gc.callbacks.append(log)
+tempfile.SpooledTemporaryFile.rollover = lambda file: os.write(1, b"spooled to disk\\n")
 runpy.run_module("streamlit", run_name="__main__")
 """
+
+needs_nginx = pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
 
 
 def test_by_default_it_listens_on_this_computer_only(server):
@@ -33,12 +37,13 @@ def test_by_default_it_listens_on_this_computer_only(server):
     assert addresses <= {"127.0.0.1", "::1"}
 
 
-def test_a_departed_visitors_upload_is_given_back(profile):
-    command = [sys.executable, "-c", LOGS_COLLECTIONS, "run", str(ROOT / "app.py")]
+def test_an_upload_stays_off_the_disk_and_is_given_back_when_its_visitor_leaves(profile):
+    command = [sys.executable, "-c", LOGS_COLLECTIONS_AND_SPOOLING, "run", str(ROOT / "app.py")]
     with serve("--server.disconnectedSessionTTL=1", command=command) as brief:
         visitor, process = Visitor(profile, brief.url), psutil.Process(brief.process.pid)
         visitor.upload(b"x,y\n" + b"1,2\n3,5\n4,4\n" * 1_000_000)
         visitor.sees("of 3,000,000 rows")
+        assert "spooled to disk" not in brief.log.read_text()
 
         def collections():
             return brief.log.read_text().count("full collection")
@@ -49,31 +54,54 @@ def test_a_departed_visitors_upload_is_given_back(profile):
         in_use = process.memory_info().rss
         visitor.leave()
         wait_until(lambda: process.memory_info().rss < in_use - 100e6, "the memory is given back")
+        assert "Traceback" not in brief.log.read_text()
 
 
-@pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
-def test_behind_a_proxy_with_a_path_prefix_as_the_docs_say(visit, tmp_path):
+@contextmanager
+def nginx(upstream, folder):
+    """The docs' configuration in front of `upstream`. Gives the proxy's own address."""
     location = (ROOT / "docs/hosting.md").read_text("utf-8").split("```nginx")[1].split("```")[0]
-    with serve("--server.baseUrlPath=descent") as behind:
-        port, config = free_port(), tmp_path / "nginx.conf"
-        folders = "".join(
-            f"{kind}_temp_path {tmp_path};"
-            for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-        )
-        config.write_text(
-            f"daemon off; master_process off; pid {tmp_path}/pid; events {{}} "
-            f"http {{ access_log off; {folders} server {{ listen 127.0.0.1:{port};"
-            f"{location.replace('http://localhost:8501', behind.url)} }} }}"
-        )
-        proxy = subprocess.Popen(["nginx", "-e", "stderr", "-c", config])
-        try:
-            wait_until_listening(port, proxy)
-            student = visit("/descent/scaling", f"http://localhost:{port}")
-            student.upload("hours,mark\n1,52\n2,54\n4,58\n")
-            expect(student.row("w1 (hours)")).to_be_visible()
-        finally:
-            proxy.kill()
-            proxy.wait()
+    port, config = free_port(), folder / "nginx.conf"
+    folders = "".join(
+        f"{kind}_temp_path {folder};"
+        for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    config.write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}} "
+        f"http {{ access_log off; {folders} server {{ listen 127.0.0.1:{port};"
+        f"{location.replace('http://localhost:8501', upstream)} }} }}"
+    )
+    proxy = subprocess.Popen(["nginx", "-e", "stderr", "-c", config])
+    try:
+        wait_until_listening(port, proxy)
+        yield f"http://localhost:{port}"
+    finally:
+        proxy.kill()
+        proxy.wait()
+
+
+@needs_nginx
+def test_behind_a_proxy_with_a_path_prefix_as_the_docs_say(visit, tmp_path):
+    with serve("--server.baseUrlPath=descent") as behind, nginx(behind.url, tmp_path) as url:
+        student = visit("/descent/scaling", url)
+        student.upload("hours,mark\n1,52\n2,54\n4,58\n")
+        expect(student.row("w1 (hours)")).to_be_visible()
+        expect(visit("/descent", url).row("w0")).to_be_visible()
+
+
+@needs_nginx
+def test_behind_a_proxy_that_strips_its_prefix(visit, server, tmp_path):
+    with nginx(f"{server.url}/", tmp_path) as url:
+        for path in ("/descent/", "/descent/scaling"):
+            expect(visit(path, url).stage.locator(".main-svg").first).to_be_visible()
+
+
+def test_charts_that_cannot_load_say_so(visit):
+    lab = visit(private=True)
+    lab.page.route("**/plotly-*.min.js", lambda route: route.fulfill(status=404))
+    lab.page.reload()
+    expect(lab.alert.first).to_contain_text("The charts cannot be drawn")
+    expect(lab.alert.first).to_be_visible()
 
 
 def test_installed_from_a_wheel_with_a_lecturers_folder(visit, tmp_path):
