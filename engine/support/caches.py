@@ -10,6 +10,8 @@ from .footprint import Footprint, footprint_of
 
 Value = TypeVar("Value")
 
+MOST_VALUES = 400  # however small, because each miss goes through them all
+
 
 class lazy(Generic[Value]):
     """A property that is worked out on first use, and then kept.
@@ -83,7 +85,7 @@ class Recent:
         counted: set[int] = set()
         for age, entry in enumerate(list(reversed(self._entries.values()))):
             cost = 0 if age < self._always else entry.footprint.beyond(counted)
-            if cost > room:
+            if cost > room or age >= MOST_VALUES:
                 del self._entries[entry.key]
             else:
                 room -= cost

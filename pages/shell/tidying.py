@@ -22,14 +22,18 @@ async def keep_tidy() -> None:
         await asyncio.sleep(max(st.get_option("server.disconnectedSessionTTL") / 2, 1))
         try:
             end_expired_sessions()
-            await asyncio.to_thread(_release_memory)
+            await asyncio.to_thread(_trim_caches)
+            _release_memory()
         except Exception:  # which would otherwise end this task without a word
             logging.getLogger(__name__).exception("Descent Lab could not release unused memory.")
 
 
-def _release_memory() -> None:
+def _trim_caches() -> None:
     # Imported late, so that the server answers while the engine loads.
     import_module("pages.state.workspace").SAMPLE_CACHES.trim()
+
+
+def _release_memory() -> None:
     gc.collect()
     import_module("pyarrow").default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":  # which otherwise keeps what has been freed

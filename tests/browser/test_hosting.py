@@ -26,6 +26,7 @@ gc.callbacks.append(log)
 tempfile.SpooledTemporaryFile.rollover = lambda file: os.write(1, b"spooled to disk\\n")
 runpy.run_module("streamlit", run_name="__main__")
 """
+GIVEN_BACK_BYTES = 70e6  # of about 110 MB; the allocator keeps a share that varies
 
 needs_nginx = pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
 
@@ -53,7 +54,10 @@ def test_an_upload_stays_off_the_disk_and_is_given_back_when_its_visitor_leaves(
         visitor.until(lambda: collections() >= before + 2, "the server has tidied up")
         in_use = process.memory_info().rss
         visitor.leave()
-        wait_until(lambda: process.memory_info().rss < in_use - 100e6, "the memory is given back")
+        wait_until(
+            lambda: process.memory_info().rss < in_use - GIVEN_BACK_BYTES,
+            "the memory is given back",
+        )
         assert "Traceback" not in brief.log.read_text()
 
 

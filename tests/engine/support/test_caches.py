@@ -82,6 +82,14 @@ def test_trimming_finds_growth_that_came_after_the_last_miss():
     assert not holds(cache, "grows")
 
 
+def test_tiny_values_are_limited_in_number():
+    cache = Recent(most_bytes=MB, always=1)
+    for key in range(caches.MOST_VALUES + 1):
+        cache.get(key, list)
+    assert holds(cache, 1)
+    assert not holds(cache, 0)
+
+
 def test_a_hit_weighs_nothing(monkeypatch):
     cache = Recent(most_bytes=MB, always=1)
     cache.get("key", Growing)
