@@ -31,6 +31,7 @@ from .formats import (
     rounded,
 )
 from .progress import on_all_cores, report, watching
+from .typed import read_typed
 
 __all__ = [
     "SEED",
@@ -63,6 +64,7 @@ __all__ = [
     "listing",
     "may_overflow",
     "on_all_cores",
+    "read_typed",
     "report",
     "rounded",
     "watching",

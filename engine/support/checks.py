@@ -1,7 +1,8 @@
 """The types of value that an argument or a setting can have.
 
 Each has `read`, which takes a value or its text and gives the checked value, and `text`, which
-writes a value so that `read` gives it back.
+writes a value so that `read` gives it back. That text is the stored kind, of links and lessons;
+what people type into a box is read by typed.py.
 """
 
 import math
@@ -216,7 +217,7 @@ class Named:
 
 
 def split_numbers(text: str) -> list[str]:
-    """The items of a typed list, without its brackets."""
+    """The items of a stored list, without its brackets."""
     return re.findall(r"[^\s,;()\[\]，]+", text)
 
 
@@ -225,9 +226,19 @@ def checked_as(kind: ValueType, label: str, value: Any) -> Any:
     try:
         return kind.read(value)
     except UnfitError as unfit:
-        given = f"“{value}”" if isinstance(value, str) else str(value)
-        shortened = given if len(given) <= MAX_QUOTED else given[:MAX_QUOTED] + "…"
-        raise InputError(f"{label} must be {unfit}, not {shortened}.") from None
+        raise InputError(f"{label} must be {unfit}, not {quoted(value)}.") from None
+
+
+def quoted(value: Any) -> str:
+    """A refused value as a message shows it: short, and without Python's punctuation."""
+    given = f"“{_plain(value)}”" if isinstance(value, str | Mapping | list | tuple) else str(value)
+    return given if len(given) <= MAX_QUOTED else given[:MAX_QUOTED] + "…"
+
+
+def _plain(value: Any) -> str:
+    if isinstance(value, Mapping):
+        return "; ".join(f"{name}={_plain(item)}" for name, item in value.items())
+    return ", ".join(map(_plain, value)) if isinstance(value, list | tuple) else str(value)
 
 
 class Argument(NamedTuple):
