@@ -1,17 +1,21 @@
 """Who runs in the race."""
 
+from functools import partial
 from typing import Any
 
 import streamlit as st
+
+from engine.support import Maybe
 
 from ..shell.session import current
 from ..state.entrants import DEFAULT_ENTRANTS, PRESETS
 from ..state.settings import ENTRANT, MAX_ENTRANTS, SETTINGS
 from .optimizer import hyperparameter_controls
-from .widgets import bound, labels_of
+from .widgets import bound, labels_of, number_box
 
 OWN = "Your own"
 AS_IN_THE_LAB = "lab"
+WHEN_EMPTY = {"batch_size": "all rows", "rate": "tuned"}
 
 
 def preset_control() -> None:
@@ -48,32 +52,30 @@ def _entrant(i: int, entrants: list[dict[str, Any]]) -> None:
 
     def put(name: str, value: Any) -> None:
         changed = {
-            key: v for key, v in (entrant | {name: value}).items() if v not in ("", AS_IN_THE_LAB)
+            key: v for key, v in (entrant | {name: value}).items() if v not in (None, AS_IN_THE_LAB)
         }
         visit.change(entrants=[*entrants[:i], changed, *entrants[i + 1 :]])
 
-    def field(widget: Any, name: str, value: str, **options: Any) -> None:
-        label = "Rate" if name == "rate" else SETTINGS[name].label
-        bound(widget, f"entrant{i}_{name}", value, lambda new: put(name, new), label, **options)
-
     *columns, last = st.columns([3, 3, 2, 3, 2, 2], vertical_alignment="bottom")
+    below = st.container()
     names = ("optimizer", "scaling", "batch_size", "schedule", "rate")
     for column, name in zip(columns, names, strict=True):
+        key, enter = f"entrant{i}_{name}", partial(put, name)
+        options: dict[str, Any] = {
+            "label": "Rate" if name == "rate" else SETTINGS[name].label,
+            "refusal_in": below,
+        }
         with column:
-            if name in ("batch_size", "rate"):
-                typed = ENTRANT.kinds[name].text(entrant[name]) if name in entrant else ""
-                field(
-                    st.text_input,
-                    name,
-                    typed,
-                    placeholder="tuned" if name == "rate" else "all rows",
-                )
+            if name in WHEN_EMPTY:
+                options["placeholder"] = WHEN_EMPTY[name]
+                number_box(key, Maybe(ENTRANT.kinds[name]), entrant.get(name), enter, **options)
             else:
                 labels = dict(labels_of(name))
                 if name == "scaling":
                     labels = {AS_IN_THE_LAB: "As in the Lab"} | labels
                 value = entrant.get(name, next(iter(labels)))
-                field(st.selectbox, name, value, options=list(labels), format_func=labels.get)
+                options |= {"options": list(labels), "format_func": labels.get}
+                bound(st.selectbox, key, value, enter, **options)
     last.button(
         "Remove",
         key=f"remove{i}",

@@ -6,11 +6,11 @@ import streamlit as st
 
 from engine.descent import METHODS
 from engine.rules import HYPERPARAMETERS
-from engine.support import Pairs, count, format_exact, format_number
+from engine.support import Number, Pairs, count, format_number
 
 from ..shell import text
 from ..shell.session import current
-from .widgets import bound, boxes, tick
+from .widgets import bound, boxes, number_box, tick
 
 FULL, MINI, SINGLE = "Full batch", "Mini-batch", "SGD"
 USUAL_MINI_BATCH = 32
@@ -66,11 +66,13 @@ def hyperparameter_controls(
     defaults = METHODS[optimizer].rule.hyper
     if not defaults:
         return
-    for column, (name, default) in zip(st.columns(len(defaults)), defaults.items(), strict=True):
+    columns, below = st.columns(len(defaults)), st.container()
+    for column, (name, default) in zip(columns, defaults.items(), strict=True):
 
-        def enter(typed: str, name: str = name) -> None:
-            apply(dict(chosen) | {name: typed})
+        def enter(number: float, name: str = name) -> None:
+            apply(dict(chosen) | {name: number})
 
+        about, value = HYPERPARAMETERS[name], dict(chosen).get(name, default)
+        kind, options = Number(about.low, about.high), {"help": about.help, "refusal_in": below}
         with column:
-            about, value = HYPERPARAMETERS[name], format_exact(dict(chosen).get(name, default))
-            bound(st.text_input, f"{key}hyper_{name}", value, enter, about.label, help=about.help)
+            number_box(f"{key}hyper_{name}", kind, value, enter, about.label, **options)

@@ -1,14 +1,49 @@
 """A widget for any setting. It shows the experiment's value, and never holds one of its own."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from contextlib import nullcontext
+from typing import Any, NamedTuple
 
 import streamlit as st
 
-from engine.support import Choice, Whole
+from engine import InputError
+from engine.support import Choice, NumberList, ValueType, Whole, read_typed
 
+from ..shell import text
 from ..shell.session import current
-from ..state.settings import SETTINGS
+from ..state.settings import SETTINGS, Experiment
+
+REFUSED = "refused_entry"
+
+
+class _Refused(NamedTuple):
+    """The latest entry, if it was refused. That applies while the page and settings stay."""
+
+    key: str
+    page: str
+    experiment: Experiment
+    reason: str
+
+
+def attempt(key: str, action: Callable[[], object]) -> None:
+    """Act on what was entered in a widget. A refusal is kept for it, not for the page's top."""
+    visit = current()
+    visit.refuse("")
+    try:
+        action()
+    except InputError as error:
+        visit.refuse(str(error))
+    st.session_state[REFUSED] = _Refused(key, visit.page, visit.experiment, visit.refusal)
+    visit.refuse("")
+
+
+def refusal_of(key: str) -> str:
+    """Why the latest `attempt` was refused, if it was this widget's and that still applies."""
+    visit, refused = current(), st.session_state.get(REFUSED)
+    if refused and (refused.page, refused.experiment) != (visit.page, visit.experiment):
+        del st.session_state[REFUSED]
+        return ""
+    return refused.reason if refused and refused.key == key else ""
 
 
 def bound(
@@ -17,16 +52,50 @@ def bound(
     value: Any,
     apply: Callable[[Any], object],
     label: str,
+    refusal_in: Any = None,
     **options: Any,
 ) -> None:
-    """Draw `widget` showing `value`; what the visitor enters goes to `apply`."""
-    state = st.session_state
+    """Draw `widget` showing `value`; what the visitor enters goes to `apply`.
+
+    If that is refused, the reason is shown under the widget, or in the container `refusal_in`.
+    """
+    state, refusal = st.session_state, refusal_of(key)
     # On another page, or with other labels, the browser's widget is a new one that must be told.
     labels = map(options.get("format_func", str), options.get("options", ()))
-    key = f"{key}_{hash((current().page, *labels))}"
-    if key not in state or state[key] != value:  # setting it needlessly would undo their typing
-        state[key] = value
-    widget(label, key=key, on_change=lambda: apply(state[key]), **options)
+    own = f"{key}_{hash((current().page, *labels))}"
+    to_be_corrected = refusal and widget == st.text_input
+    # Setting it needlessly would undo their typing.
+    if own not in state or (state[own] != value and not to_be_corrected):
+        state[own] = value
+    widget(label, key=own, on_change=lambda: attempt(key, lambda: apply(state[own])), **options)
+    if refusal:
+        with refusal_in or nullcontext():
+            text.refusal(refusal)
+
+
+def number_box(
+    key: str,
+    kind: ValueType,
+    value: Any,
+    apply: Callable[[Any], object],
+    label: str,
+    **options: Any,
+) -> None:
+    """A text box for numbers of this kind. `apply` gets their checked value, never their text."""
+
+    def enter(typed: str) -> None:
+        apply(read_typed(kind, label, typed, _list_length(kind)))
+
+    shown = "" if value is None else f"{value:,}" if isinstance(kind, Whole) else kind.text(value)
+    bound(st.text_input, key, shown, enter, label, autocomplete="off", **options)
+
+
+def _list_length(kind: ValueType) -> int | None:
+    """A list that has no length of its own holds a number for each weight."""
+    workspace = current().workspace
+    if isinstance(kind, NumberList) and kind.length is None and workspace.experiment.features:
+        return workspace.problem.size
+    return None
 
 
 def for_setting(widget: Callable[..., Any], name: str, value: Any, **options: Any) -> None:
@@ -50,10 +119,11 @@ def choice(name: str, widget: Callable[..., Any] = st.selectbox, **options: Any)
 
 
 def box(name: str, **options: Any) -> None:
-    """A text box for a setting. The setting's own type checks what is typed."""
-    kind, value = SETTINGS[name].kind, getattr(current().experiment, name)
-    shown = f"{value:,}" if isinstance(kind, Whole) else kind.text(value)
-    for_setting(st.text_input, name, shown, autocomplete="off", **options)
+    """A text box for a setting that is a number, or a list of them."""
+    setting, visit = SETTINGS[name], current()
+    options = {"label": setting.label, "help": setting.help or None} | options
+    value = getattr(visit.experiment, name)
+    number_box(name, setting.kind, value, lambda new: visit.change(**{name: new}), **options)
 
 
 def tick(name: str, **options: Any) -> None:
@@ -68,6 +138,7 @@ def switch(name: str) -> None:
 
 def boxes(*names: str) -> None:
     """Text boxes for these settings, side by side."""
-    for column, name in zip(st.columns(len(names)), names, strict=True):
+    columns, below = st.columns(len(names)), st.container()
+    for column, name in zip(columns, names, strict=True):
         with column:
-            box(name)
+            box(name, refusal_in=below)

@@ -47,12 +47,11 @@ class Stage {
     this.scrubber.oninput = () => this.goTo(indexAt(this.timeline.times, +this.scrubber.value + 1e-9), false);
     this.scrubber.onchange = () => this.report();
     this.label = element("output", { ariaLive: "off" });
-    this.box = element("input", { type: "text", inputMode: "decimal", placeholder: "Go to…" });
-    this.box.onchange = () => {
-      const value = parseFloat(this.box.value.replace(/[, ]/g, ""));
-      if (Number.isFinite(value)) this.jump(value);
-      this.box.value = "";
-    };
+    this.box = element("input", { inputMode: "decimal", step: "any", placeholder: "Go to…" });
+    this.box.onchange = () => this.enter();
+    this.box.oninput = () => this.refuse("");
+    this.refusal = element("div", { className: "dl-notice dl-refusal", role: "alert" });
+    this.refusal.style.flexBasis = "100%";
     const speeds = [0.25, 0.5, 1, 2, 4].map((speed) => new Option(`${speed}×`, speed, false, speed === 1));
     this.speed = element("select", { ariaLabel: "Speed" }, ...speeds);
     this.action = element("button", { className: "dl-action" });
@@ -89,7 +88,7 @@ class Stage {
   async show(scene) {
     const same = this.scene?.id === scene.id && this.timeline;
     const value = same ? (this.wanted ?? this.value) : (scene.timeline?.cursor ?? Infinity);
-    if (!same) this.wanted = null;
+    if (!same) (this.wanted = null), this.refuse("");
     this.scene = scene;
     const timeline = this.timeline;
     this.node.classList.toggle("dl-large", scene.large);
@@ -102,6 +101,7 @@ class Stage {
       this.label.style.minWidth = `${0.5 * timeline.labels.reduce((most, text) => Math.max(most, text.length), 0)}em`;
       this.scrubber.ariaLabel = timeline.name;
       this.box.ariaLabel = `Go to ${timeline.name.toLowerCase()}`;
+      this.box.type = this.send ? "text" : "number";
       this.action.textContent = timeline.action;
       this.action.hidden = !(timeline.action && this.send);
       this.copy.hidden = !this.send;
@@ -119,6 +119,7 @@ class Stage {
       view.show(scene.figures[i]);
     });
     this.showFrame();
+    if (this.request && scene.go_to?.request === this.request) this.follow(scene.go_to);
     await Promise.all(this.views.map((view) => view.draw()));
     this.node.dataset.scene = scene.id;
   }
@@ -145,6 +146,28 @@ class Stage {
     }
   }
 
+  // The page reads what was typed in "Go to". Without a page, the browser's number box has.
+  enter() {
+    if (!this.box.value.trim()) return;
+    if (!this.send) return this.follow({ value: this.box.valueAsNumber });
+    clearTimeout(this.reporting);
+    this.request = Date.now();
+    this.send({ type: "go_to", value: this.box.value, request: this.request });
+  }
+
+  follow({ value, refusal }) {
+    this.request = null;
+    if (refusal) return this.refuse(refusal);
+    this.box.value = "";
+    this.jump(value, false);
+  }
+
+  refuse(reason) {
+    this.refusal.textContent = reason;
+    if (reason) this.transport.append(this.refusal);
+    else this.refusal.remove();
+  }
+
   setFrame(frame, fraction = 0) {
     [this.frame, this.fraction] = [frame, fraction];
     this.showFrame();
@@ -157,19 +180,20 @@ class Stage {
 
   goTo(frame, report = true) {
     this.wanted = null;
+    this.refuse("");
     this.setPlaying(false);
     this.setFrame(Math.max(0, Math.min(frame, this.last)));
     if (report) this.report();
   }
 
   // To any value: the nearest frame at once, and the very value when the page has sent it.
-  jump(value) {
+  jump(value, report = true) {
     const { values, exact } = this.timeline;
     const before = indexAt(values, value);
     this.goTo(before + (values[before + 1] - value < value - values[before]), false);
     const wanted = Math.max(0, Math.min(Math.round(value), values.at(-1)));
     if (exact && this.send && wanted !== this.value) this.wanted = wanted;
-    this.report();
+    if (report) this.report();
   }
 
   nudge(by) {

@@ -18,7 +18,11 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
         f"Then paste the weights that it ended with, for {names}. nan and inf are fine."
     )
     pasted = st.text_input(
-        "Your weights", key="pasted_weights", max_chars=20_000, autocomplete="off"
+        "Your weights",
+        key="pasted_weights",
+        max_chars=20_000,
+        autocomplete="off",
+        persist_state="session",
     )
     text.caption(settings_summary(visit.workspace))
     if not pasted.strip():

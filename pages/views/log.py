@@ -4,8 +4,9 @@ import numpy as np
 import streamlit as st
 
 from engine import Diagnosis, Run
-from engine.support import format_number, may_overflow
+from engine.support import Whole, format_number, may_overflow
 
+from ..controls.widgets import number_box
 from ..shell import text
 from ..state.visit import Visit
 from .cursor import paused_step
@@ -14,16 +15,25 @@ LINES = 101
 DATA_ROWS = 200
 WEIGHTS = 12
 DIGITS = 7
+INTERVAL = Whole(1, 10**7)
+EVERY = "log_every"  # a key of the session
 
 
 def show(visit: Visit, diagnosis: Diagnosis) -> None:
     """Draw the log from where the timeline is paused, then each row's error there."""
-    run = diagnosis.run
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        every = st.number_input("A line every", 1, 10**7, key="log_every", width=140)
+    run, every = diagnosis.run, st.session_state.get(EVERY, 1)
+
+    def keep(number: int) -> None:
+        st.session_state[EVERY] = number
+
+    bar, below = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
+    with bar:
+        number_box(EVERY, INTERVAL, every, keep, "A line every", width=140, refusal_in=below)
         unit = "step"
         if not run.plan.full_batch:
-            unit = st.selectbox("Unit", ["step", "epoch"], key="log_unit", width=120)
+            unit = st.selectbox(
+                "Unit", ["step", "epoch"], key="log_unit", width=120, persist_state="session"
+            )
     interval = every * (run.plan.steps_per_epoch if unit == "epoch" else 1)
     now = paused_step(run, visit.cursor)
     # At the end of the timeline, the log reads from the top, as a printed one would.

@@ -86,7 +86,7 @@ def test_bad_input_is_named_and_changes_nothing(visit):
     lab = visit()
     lab.type("Learning rate", "fast")
     expect(lab.alert).to_contain_text("Learning rate must be a number")
-    expect(lab.box("Learning rate")).to_have_value("1e-7")
+    expect(lab.box("Learning rate")).to_have_value("fast")  # left there to be corrected
     expect(lab.headline).to_contain_text("Stalled")
 
 
@@ -109,7 +109,7 @@ def test_every_view(visit):
     lab.click("Log")
     expect(lab.page.get_by_role("row", name="1 1 1.093333 -8.462222 3.836207")).to_be_visible()
     lab.click("Predict")
-    lab.type("Feature values", "4")
+    lab.type("Feature 1", "4")
     expect(lab.page.get_by_role("row", name="y 4.0000 7.9998 8.0000")).to_be_visible()
     lab.click("Check my run")
     lab.type("Your weights", "[1.9916]")

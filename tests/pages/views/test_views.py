@@ -34,7 +34,7 @@ def test_the_log_has_a_line_for_every_nth_step():
 
     log = view("log")
     assert weights() == ["1", "1.28", "1.4816"]
-    log.enter("number_input", "A line every", 2)
+    log.enter("text_input", "A line every", "2")
     assert weights() == ["1", "1.4816"]
 
 
@@ -50,10 +50,10 @@ def test_the_surface_needs_two_weights():
 
 def test_predict_uses_the_start_the_current_weights_and_the_optimum():
     predict = view("predict")
-    predict.enter("text_input", "Feature values", "10")
+    predict.enter("text_input", "Feature 1", "10")
     assert predict.rows[-1] == ["y", "10.0000", "14.8160", "20.0000"]
-    predict.enter("text_input", "Feature values", "1, 2")
-    assert "The feature values must be" in predict.text
+    predict.enter("text_input", "Feature 1", "1, 2")
+    assert "x must be a number" in predict.text
     assert not predict.rows
 
 
