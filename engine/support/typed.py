@@ -48,6 +48,8 @@ def _number(kind: Number | Whole, label: str, text: str) -> float:
     if AS_THE_APP_WRITES.fullmatch(digits) and (isinstance(kind, Number) or "," in digits):
         readings = readings[:1]
     suitable = [number for number in readings if _suits(kind, number)]
+    if not readings and isinstance(kind, Number) and not kind.described:
+        raise InputError(f"{label} must be a number, not {quoted(text)}.")  # its range is no help
     if len(suitable) > 1:
         raise _question(label, text, [[number] for number in suitable])
     try:

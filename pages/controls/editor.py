@@ -22,15 +22,15 @@ GRID = "grid"
 
 def show_line(line: int) -> None:
     """Make the window start at this line of the table on screen."""
-    st.session_state[FROM_LINE] = line
+    # As if it were typed, so that it also replaces a refused entry in the box.
+    attempt(FROM_LINE, lambda: st.session_state.update({FROM_LINE: line}))
 
 
 def _first_line() -> int:
     """Where the window starts. Another table starts at its top; an edited one stays put."""
     state, digest = st.session_state, current().workspace.table_as_read.digest
     if state.get(LINE_IS_OF) != digest:
-        state[LINE_IS_OF] = digest
-        show_line(1)
+        state[LINE_IS_OF], state[FROM_LINE] = digest, 1
     return state[FROM_LINE]
 
 

@@ -53,7 +53,7 @@ def test_predict_uses_the_start_the_current_weights_and_the_optimum():
     predict.enter("text_input", "Feature 1", "10")
     assert predict.rows[-1] == ["y", "10.0000", "14.8160", "20.0000"]
     predict.enter("text_input", "Feature 1", "1, 2")
-    assert "x must be a number" in predict.text
+    assert "x must be a number, not “1, 2”." in predict.text
     assert not predict.rows
 
 
