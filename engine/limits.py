@@ -1,6 +1,7 @@
 """The sizes past which input is refused."""
 
 MAX_FILE_BYTES = 200 * 2**20
+MAX_JSON_BYTES = 50 * 2**20  # parsed, it takes many times its size
 MAX_UNPACKED_BYTES = 2**30
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 2_000

@@ -18,7 +18,7 @@ class Reading:
     separator: str | None = None  # " " stands for any run of spaces and tabs
     decimal: str | None = None
     header_row: int | None = None  # the line that holds the names, from 1; 0 for none
-    sheet: str | None = None
+    sheet: str | None = None  # or the member of a ZIP archive
     day_first: bool | None = None
     sideways: bool = False  # each row is a variable
     put_back: tuple[int, ...] = ()  # lines to take as rows, though they would be left out
@@ -41,11 +41,18 @@ class Table:
     unusable: Mapping[str, str] = field(default_factory=dict)  # column → why it cannot be fitted
     notes: Mapping[str, str] = field(default_factory=dict)  # column → how its cells were converted
     left_out: tuple[LeftOut, ...] = ()
+    possible_sums: tuple[int, ...] = ()  # lines that are kept, though they look like a summary
+    warnings: tuple[str, ...] = ()  # about the file as a whole
 
     @lazy
     def usable(self) -> tuple[str, ...]:
         """The names of the columns that can be fitted, in the file's order."""
         return tuple(name for name in self.frame.columns if name not in self.unusable)
+
+    @lazy
+    def undecided(self) -> tuple[str, ...]:
+        """The columns that wait for a choice of decimal mark or date order."""
+        return tuple(name for name, reason in self.unusable.items() if ". Choose " in reason)
 
     @lazy
     def digest(self) -> str:

@@ -16,7 +16,8 @@ from .header import find_top
 from .names import name_columns
 from .omissions import Omissions
 from .shape import Shape
-from .totals import TOTALS, find_sums
+from .signs import with_known_signs
+from .totals import EDGE_ROWS, TOTALS, find_subtotals, find_summaries
 
 QUOTED_REASONS = 3  # in the refusal of a file with no usable column
 EXAMPLE_ROWS = 100  # searched for a cell to quote
@@ -24,6 +25,7 @@ EXAMPLE_ROWS = 100  # searched for a cell to quote
 
 def assemble(grid: Grid, request: Reading) -> Table:
     """Find the header and the rows of data, and convert each column to numbers if it has any."""
+    grid = with_known_signs(grid.turned() if request.sideways else grid)
     shape = Shape(grid)
     if not shape.kinds:
         raise InputError(_why_no_numbers(grid))
@@ -44,7 +46,8 @@ def assemble(grid: Grid, request: Reading) -> Table:
         return reader, {name: column for name, column in columns if column}
 
     reader, columns = read_columns()
-    if _leave_out_sums(omissions, columns):
+    possible_sums = _leave_out_sums(omissions, shape, columns)
+    if omissions.put_back(request.put_back) or omissions.kept.sum() < len(reader.lines):
         reader, columns = read_columns()
     check_size(len(reader.lines), len(columns))
 
@@ -74,19 +77,27 @@ def assemble(grid: Grid, request: Reading) -> Table:
     last = list(columns)[-1]
     if short := reader.missing_note(grid.widths[omissions.kept] <= names.index(last), "absent"):
         notes[last] = f"{notes.get(last, '')} Rows end early: {short}.".lstrip()
-    return Table(frame, used, unusable=unusable, notes=notes, left_out=omissions.report())
+    asked = tuple(line for line in possible_sums if line not in request.put_back)
+    return Table(frame, used, (), unusable, notes, omissions.report(), asked)
 
 
-def _leave_out_sums(omissions: Omissions, columns: dict[str, Column]) -> bool:
-    """Leave out rows that sum up others, and say whether there were any."""
+def _leave_out_sums(omissions: Omissions, shape: Shape, columns: dict[str, Column]) -> list[int]:
+    """Leave out rows that sum up others, and return the lines of those that only may."""
+    grid, rows = omissions.grid, np.flatnonzero(omissions.kept)
     numbers = [column.content for column in columns.values() if not column.unusable]
     if not numbers:
-        return False
+        return []
+    sums = np.zeros(len(grid), bool)
     first = next(iter(columns.values()))
-    sums = np.zeros(len(omissions.kept), bool)
-    sums[omissions.kept] = find_sums(numbers, first.content if first.unusable else None)
+    if first.unusable and (subtotals := find_subtotals(numbers, first.content)).any():
+        sums[rows[subtotals]] = True
+        rows, numbers = rows[~subtotals], [values[~subtotals] for values in numbers]
+    edges = [*range(len(rows))[:EDGE_ROWS], *range(len(rows))[-EDGE_ROWS:]]
+    labels = zip(edges, map(shape.label_of, grid.rows(rows[edges])), strict=True)
+    summaries, doubtful = find_summaries(numbers, {at: label for at, label in labels if label})
+    sums[rows[summaries]] = True
     omissions.leave_out(sums, TOTALS)
-    return bool(sums.any())
+    return grid.lines[rows[doubtful]].tolist()
 
 
 def _why_no_numbers(grid: Grid) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import InputError
 from .arrays import Mask, Texts, filled, matches
-from .cells import BLANKS, DATE, INFINITE, MISSING, NUMBER, WRITTEN, CellKind, kind_of
+from .cells import ACCOUNTING_ZERO, BLANKS, DATE, INFINITE, MISSING, NUMBER, WRITTEN
 from .grid import Grid
 from .header import Top
 from .omissions import Omissions
@@ -17,7 +17,6 @@ FOOTER_ROWS = 20  # how far from the end a footer is looked for
 MIN_ROWS_WITH_FOOTER = 3
 MIN_RECORD_CELLS = 3  # a last row with no value and fewer cells than this is a note
 MIN_HEADER_WORDS = 2  # in the header of a second table
-LABEL_COLUMNS = 3  # the first few, in which a label that recurs is data
 
 # Reasons for leaving a row out.
 FOOTER = "below the table"
@@ -25,7 +24,8 @@ OVERLONG = "more cells than the table has columns"
 
 _PAD = f"[{BLANKS}]*"
 _PLAIN = r" *[-+]?[\d.,]*\d\.?(?:[eE][-+]?\d+)? *"
-_VALUE = f"{_PAD}(?:[−–]?{NUMBER}|{DATE}|[−－]?[\\d０-９][\\d０-９.,．{BLANKS}]*){_PAD}"
+_WIDE = f"[−－]?[\\d０-９][\\d０-９.,．{BLANKS}]*"
+_VALUE = f"{_PAD}(?:[−–]?{NUMBER}|{DATE}|{ACCOUNTING_ZERO}|{_WIDE}){_PAD}"
 _RULE = f"{_PAD}(?::?-+:?)?{_PAD}"  # or blank
 _ABSENT = f"{_PAD}(?i:{MISSING}|{INFINITE}){_PAD}"
 
@@ -114,10 +114,9 @@ def _leave_out_footer(omissions: Omissions, shape: Shape) -> None:
     for row in reversed(rows):
         if not omissions.kept[np.searchsorted(grid.lines, row.line)]:
             continue
-        label = row.filled[0] if kind_of(row.filled[0]) is CellKind.WORD else ""
-        recurs = any(column.count(label) > 1 for column in shape.samples[:LABEL_COLUMNS])
+        label = row.filled[0] if shape.label_of(row.cells) == row.filled[0] else ""
         sparse = len(row.filled) < shape.width / 2 or len(row.filled) == 1
-        if is_label(label, f"{TOTAL}|{STATISTIC}") and not recurs:
+        if is_label(label, f"{TOTAL}|{STATISTIC}"):
             doubtful = not reasons and not is_label(label, TOTAL)  # Max may be a person
             reasons[row.line] = TOTALS
         elif (

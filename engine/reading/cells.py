@@ -1,6 +1,7 @@
 """What one cell's text looks like. The patterns suit both `re` and Arrow's RE2."""
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 
 BLANKS = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\x1a"
@@ -15,7 +16,10 @@ MISSING = (
 )
 INFINITE = r"[-+]?(?:inf|infinity)"
 
-CURRENCY = r"(?:[A-Z]{0,2}\$|[€£¥￥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CNY|RMB|kr\.?|Rs\.?)"
+ANY_SIGN = "¤"
+CURRENCY = r"(?:[A-Z]{0,2}\$|[¤€£¥￥₹₩₽₺]|USD|EUR|GBP|CHF|JPY|CNY|RMB|kr\.?|Rs\.?)"
+# Excel's accounting formats write zero as a dash: beside the currency, or padded in this way.
+ACCOUNTING_ZERO = f" *{CURRENCY} *- *| *- +{CURRENCY} *| -   "
 DIGITS = {  # by decimal mark
     ".": r"(?:\d+|[1-9]\d{0,2}(?:(?:,\d\d)*(?:,\d{3})+|(?:[ ']\d{3})+))(?:\.\d*)?|\.\d+",
     ",": r"(?:\d+|[1-9]\d{0,2}(?:(?:\.\d{3})+|(?:[ ']\d{3})+))(?:,\d+)?|,\d+",
@@ -58,6 +62,7 @@ VALUES = (CellKind.NUMBER, CellKind.MEASURE, CellKind.DATE)
 _missing = re.compile(f"{MISSING}|{INFINITE}", re.IGNORECASE)
 _number = re.compile(NUMBER)
 _date = re.compile(DATE)
+_zero = re.compile(ACCOUNTING_ZERO)
 
 
 def match_number(cell: str) -> re.Match[str] | None:
@@ -67,7 +72,7 @@ def match_number(cell: str) -> re.Match[str] | None:
 
 def kind_of(cell: str) -> CellKind:
     """Classify one stripped cell, whichever the decimal mark is."""
-    if cell.replace(".", "", 1).isdecimal():
+    if cell.replace(".", "", 1).isdecimal() or _zero.fullmatch(cell):
         return CellKind.NUMBER
     if _missing.fullmatch(cell):
         return CellKind.EMPTY
@@ -76,3 +81,11 @@ def kind_of(cell: str) -> CellKind:
     if number := match_number(cell):
         return CellKind.MEASURE if number["unit"] else CellKind.NUMBER
     return CellKind.WORD
+
+
+def missing_mark(cells: Sequence[str], kinds: Sequence[CellKind]) -> str | None:
+    """The one word, such as NR, that is repeated among a column's numbers."""
+    words = [cell for cell, kind in zip(cells, kinds, strict=True) if kind is CellKind.WORD]
+    values = {cell for cell, kind in zip(cells, kinds, strict=True) if kind in VALUES}
+    is_mark = len(words) > 1 and len(set(words)) == 1 and len(values) > 1
+    return words[0] if is_mark and not re.search(r"\d", words[0]) else None

@@ -13,7 +13,7 @@ from ..limits import MAX_MAGNITUDE
 from ..table import Reading
 from . import arrays
 from .arrays import Floats, Integers, Mask, Texts, differs, filled, matches, only, to_floats
-from .cells import BLANKS, MISSING, CellKind, kind_of
+from .cells import ACCOUNTING_ZERO, BLANKS, MISSING, CellKind, kind_of, missing_mark
 from .dates import read_dates
 from .decimal_marks import AMBIGUOUS, customary_mark, shown_mark
 from .numbers import read_numbers
@@ -62,24 +62,33 @@ class ColumnReader:
         with suppress(pa.ArrowInvalid):
             return self._checked(cells, Column(to_floats(cells, self.likely_mark)), [])
 
+        notes = []
+        if (zeros := matches(cells, ACCOUNTING_ZERO)).any():
+            cells = pc.if_else(pa.array(zeros), "0", cells)
+            notes.append("accounting dashes read as 0")
         cells = pc.utf8_trim(cells, BLANKS)
         cells = only(cells, differs(cells, ""))
         if cells.null_count == len(cells):
             return None
         present = only(cells, ~matches(cells, f"(?i:{MISSING}|x)"))  # x: withheld
         with suppress(pa.ArrowInvalid):
-            return self._checked(cells, Column(to_floats(present, self.likely_mark)), [])
+            return self._checked(cells, Column(to_floats(present, self.likely_mark)), notes)
 
         sample = _sample(present)
+        if word := missing_mark(sample, [kind_of(cell) for cell in sample]):
+            marked = filled(present) & ~differs(present, word)
+            notes.append(self.missing_note(marked, _quote(cells, marked)))
+            present = only(present, ~marked)
+            sample = _sample(present)
         kinds = [kind_of(cell) for cell in sample]
         if kinds.count(CellKind.DATE) >= len(sample) / 2:
-            return self._as_dates(cells, present)
+            return self._as_dates(cells, present, notes)
         if kinds.count(CellKind.WORD) > len(sample) / 2:
             where = filled(cells) & ~differs(cells, sample[kinds.index(CellKind.WORD)])
             return Column(cells, unusable=f"It holds text, such as {self._example(cells, where)}.")
-        return self._as_numbers(cells, present, sample)
+        return self._as_numbers(cells, present, sample, notes)
 
-    def _as_dates(self, cells: Texts, present: Texts) -> Column:
+    def _as_dates(self, cells: Texts, present: Texts, notes: list[str]) -> Column:
         dates = read_dates(present, self.request.day_first)
         if dates.ambiguous:
             return Column(
@@ -88,9 +97,11 @@ class ColumnReader:
                 f"{self._example(cells, filled(present))}. Choose which comes first.",
             )
         column = Column(dates.values, day_first=dates.day_first)
-        return self._checked(cells, column, dates.notes, filled(present))
+        return self._checked(cells, column, notes + dates.notes, filled(present))
 
-    def _as_numbers(self, cells: Texts, present: Texts, sample: list[str]) -> Column:
+    def _as_numbers(
+        self, cells: Texts, present: Texts, sample: list[str], notes: list[str]
+    ) -> Column:
         if len(sample) == SAMPLED_CELLS:  # the few cells that have a mark may not be among them
             sample = sample + _sample(only(present, matches(present, ".*[.,].*")))
         sample = list(dict.fromkeys(sample))
@@ -107,13 +118,20 @@ class ColumnReader:
                 unusable=f"The mark in numbers such as {example} could set off decimals or "
                 "thousands. Choose the decimal mark.",
             )
-        values, notes, stray = read_numbers(present, mark)
+        values, removed, stray = read_numbers(present, mark)
+        notes = notes + removed
         if stray.any():
-            example = self._example(cells, stray)
-            return Column(cells, unusable=f"It mixes units or currencies, as in {example}.")
+            values[stray] = np.nan
+            lost = np.isnan(values[filled(present)]).mean()
+            # Categories such as 1Fam and 2Fam are no measurements: the rest would not vary.
+            if lost > UNREADABLE_SHARE or np.nanmin(values) == np.nanmax(values):
+                example = self._example(cells, stray)
+                return Column(cells, unusable=f"It mixes units or currencies, as in {example}.")
+            listed = self.missing_note(stray, "other-unit")
+            notes.append(f"{listed}, such as {_quote(cells, stray)}")
         marked = any("." in cell or "," in cell for cell in sample)
         column = Column(values, decimal=mark if marked else None)
-        return self._checked(cells, column, notes, filled(present))
+        return self._checked(cells, column, notes, filled(present) & ~stray)
 
     def _checked(
         self, cells: Texts, column: Column, notes: list[str], present: Mask | None = None

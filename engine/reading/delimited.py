@@ -1,6 +1,5 @@
 """Delimited text → grid."""
 
-import csv
 import re
 
 import numpy as np
@@ -11,8 +10,6 @@ from .arrays import to_numpy
 from .grid import MARGIN, Grid, check_size
 from .parsing import parse
 from .separators import find_separator, sample_lines, try_split
-
-_point = re.compile(rb"\(([-+.\d]+(?:, *[-+.\d]+)+)\)[ ,;\r]*\n?")
 
 
 def split_text(text: bytes, separator: str | None) -> Grid:
@@ -43,8 +40,6 @@ def _tidy_lines(text: bytes) -> bytes:
     text = text.replace(b"\0", b"")
     if re.search(rb"\r(?!\n)", text):
         text = re.sub(rb"\r\r?\n|\r", b"\n", text)
-    if _point.match(text):  # typed as (1, 2), (3, 4)
-        text = _point.sub(rb"\1\n", text)
     return text if text.endswith(b"\n") else text + b"\n"
 
 
@@ -65,10 +60,9 @@ def _tidy_separators(text: bytes, separator: str, sample: list[str]) -> tuple[by
 def _check_quotes(text: bytes, delimiter: str, grid: Grid) -> None:
     """A stray quote swallows the rows below it, and Arrow does not complain."""
     lines = text.split(b"\n")
+    cell = f'(?:"(?:[^"]++|"")*+"|(?!")[^{delimiter}\\n]*+)'
+    record = re.compile(f"{cell}(?:[{delimiter}]{cell})*+\\r?".encode())
     tall = grid.last_lines > grid.lines
     for first, last in zip(grid.lines[tall].tolist(), grid.last_lines[tall].tolist(), strict=True):
-        record = b"\n".join(lines[first - 1 : last]).decode()
-        try:
-            next(csv.reader([record], delimiter=delimiter, strict=True))
-        except csv.Error:
-            raise InputError(f"A quote opens on line {first:,} and is never closed.") from None
+        if not record.fullmatch(b"\n".join(lines[first - 1 : last])):
+            raise InputError(f"A quote opens on line {first:,} and is never closed.")

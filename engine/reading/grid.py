@@ -1,5 +1,6 @@
 """A file's cells as text, before anything is known about them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -23,6 +24,25 @@ class Grid:
     last_lines: Integers  # where it ends: a quoted cell can hold line breaks
     widths: Integers  # how many cells it was written with
     separator: str | None = None
+
+    @classmethod
+    def of(cls, columns: Sequence[Texts | list[str | None]], separator: str | None = None) -> Self:
+        """Columns of equal length, with their rows numbered from 1."""
+        if not columns:
+            raise InputError("The file is empty.")
+        check_size(len(columns[0]), len(columns), MARGIN)
+        texts = [pa.chunked_array([c], pa.string()) if isinstance(c, list) else c for c in columns]
+        lines = np.arange(1, len(texts[0]) + 1)
+        return cls(texts, lines, lines, np.full(len(lines), len(texts)), separator)
+
+    def turned(self) -> Self:
+        """Each row as a column. Lines then count the file's columns."""
+        if len(self) > MAX_COLUMNS or self.widths.max() > len(self.columns):
+            raise InputError(
+                f"To be read sideways, a file needs at most {MAX_COLUMNS:,} rows, of equal length."
+            )
+        rows = zip(*(column.to_pylist() for column in self.columns), strict=True)
+        return self.of([list(row) for row in rows if any(row)], self.separator)
 
     @property
     def spaced(self) -> bool:
@@ -51,6 +71,12 @@ class Grid:
         positions = np.arange(len(self)) if positions is None else positions
         columns = [pick(column, positions) for column in self.columns]
         return [[cell.strip(BLANKS) for cell in row] for row in zip(*columns, strict=True)]
+
+
+def check_bytes(lead: str, size: int, limit: int) -> None:
+    """Refuse a size beyond the limit, in a sentence that begins with `lead`."""
+    if size > limit:
+        raise InputError(f"{lead} {size / 2**20:,.1f} MB; the limit is {limit // 2**20:,} MB.")
 
 
 def check_size(rows: int, columns: int, margin: int = 0) -> None:

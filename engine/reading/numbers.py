@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from .arrays import Floats, Mask, Texts, differs, filled, groups, matches, only, to_floats, to_numpy
-from .cells import DIGITS, INFINITE, LOOKALIKES, NUMBER
+from .cells import ANY_SIGN, DIGITS, INFINITE, LOOKALIKES, NUMBER
 from .decimal_marks import OTHER_MARK
 
 _PAIRED_BRACKETS = r"[^()]*|[^()]*\([^()]*\)[^()]*"
@@ -55,7 +55,9 @@ def read_numbers(cells: Texts, decimal: str) -> ParsedNumbers:
     currencies = pc.utf8_trim(only(signs, valid), " +-()△▲")
     currency, stray[formatted] = _commonest(only(currencies, differs(currencies, "")))
     if currency:
-        notes.append(f"currency sign {currency} removed")
+        notes.append(
+            "shared sign removed" if currency == ANY_SIGN else f"currency sign {currency} removed"
+        )
 
     # A unit must be on most cells to count: 2k is not 2, nor is 5% 5 beside 0.05.
     units = only(parts["unit"], valid & differs(parts["unit"], ""))

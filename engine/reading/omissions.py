@@ -23,6 +23,17 @@ class Omissions:
             self._reasons[reason] = rows | self._reasons.get(reason, False)
         self.kept &= ~rows
 
+    def put_back(self, lines: tuple[int, ...]) -> bool:
+        """Keep the left-out rows that span any of these lines, and say whether there were any."""
+        wanted = np.zeros(len(self.grid), bool)
+        for line in lines:
+            wanted |= (self.grid.lines <= line) & (line <= self.grid.last_lines)
+        before = self.kept.sum()
+        for rows in self._reasons.values():
+            self.kept |= rows & wanted
+            rows &= ~wanted
+        return bool(self.kept.sum() > before)
+
     def data(self) -> Grid:
         """The rows that are still kept."""
         kept = np.flatnonzero(self.kept)

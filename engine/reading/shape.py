@@ -8,7 +8,7 @@ import numpy as np
 
 from ..support import lazy
 from .arrays import Integers, filled, spread
-from .cells import VALUES, CellKind, kind_of
+from .cells import VALUES, CellKind, kind_of, missing_mark
 from .grid import Grid
 
 SAMPLED_CELLS = 20_000  # so a wide table has fewer of its rows sampled
@@ -75,10 +75,17 @@ class Shape:
             rows = [row for row in rows if row.width == self.width]
         self.samples = list(zip(*(row.cells for row in rows), strict=True))
         self.kinds: dict[int, CellKind] = {}
+        self._marks: dict[int, str | None] = {}  # each column's own word for a missing value
         for position, votes in enumerate(zip(*(row.kinds for row in rows), strict=True)):
-            winner = max((*VALUES, CellKind.WORD), key=votes.count)
+            mark = self._marks[position] = missing_mark(self.samples[position], votes)
+            winner = max(VALUES if mark else (*VALUES, CellKind.WORD), key=votes.count)
             if winner in VALUES and winner in votes:
                 self.kinds[position] = winner
+
+    def label_of(self, cells: list[str]) -> str:
+        """A row's first word, unless other rows have it too: then it is a category."""
+        at = next((at for at, cell in enumerate(cells) if kind_of(cell) is CellKind.WORD), None)
+        return "" if at is None or self.samples[at].count(cells[at]) > 1 else cells[at]
 
     def compare(self, grid: Grid) -> list[Row]:
         """The rows of a small part of the grid, without the blank ones."""
@@ -86,7 +93,8 @@ class Shape:
         gap = False
         for cells, line, width in zip(grid.rows(), grid.lines, grid.widths, strict=True):
             if any(cells):
-                found = [(kind_of(cells[at]), kind) for at, kind in self.kinds.items()]
+                known = [at for at in self.kinds if cells[at] != self._marks[at]]
+                found = [(kind_of(cells[at]), self.kinds[at]) for at in known]
                 fits = sum(kind is usual for kind, usual in found)
                 words = sum(kind is CellKind.WORD for kind, _ in found)
                 misfits = sum(kind in VALUES for kind, _ in found) - fits

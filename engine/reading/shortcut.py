@@ -16,7 +16,7 @@ from .assembly import assemble
 from .decoding import decode
 from .delimited import split_text
 from .grid import check_size
-from .totals import find_sums
+from .totals import find_summaries
 
 LONG_BYTES = 2**17  # a shorter file is quick enough the usual way
 END_LINES = 200  # read the usual way, at each end
@@ -28,7 +28,7 @@ def read_plain_table(text: bytes | mmap, request: Reading) -> Table | None:
 
     The two ends of the file, read the usual way, say how to read all of it.
     """
-    if len(text) < LONG_BYTES:
+    if len(text) < LONG_BYTES or request.sideways or request.put_back:
         return None
     head = text[:LONG_BYTES].splitlines(keepends=True)[:-1][:END_LINES]
     tail = text[-LONG_BYTES:].splitlines(keepends=True)[1:][-END_LINES:]
@@ -51,12 +51,12 @@ def read_plain_table(text: bytes | mmap, request: Reading) -> Table | None:
     gaps = np.flatnonzero(np.isnan(columns[0]))
     has_blank_row = np.all([np.isnan(column[gaps]) for column in columns], axis=0).any()
     in_range = all(magnitude(column) <= MAX_MAGNITUDE for column in columns)
-    if not in_range or has_blank_row or find_sums(columns, None).any():
+    if not in_range or has_blank_row or any(find_summaries(columns, {})):
         return None
     lines = pd.RangeIndex(first, first + len(parsed), name="line")
     frame = pd.DataFrame(dict(zip(parsed.column_names, columns, strict=True)), lines, copy=False)
     frame.attrs = model.frame.attrs
-    return replace(model, frame=frame)
+    return replace(model, frame=frame, possible_sums=())
 
 
 def _parse(body: pa.Buffer, names: list[str], reading: Reading) -> pa.Table:

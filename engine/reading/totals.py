@@ -1,35 +1,36 @@
 """Rows that sum up other rows: fitted as data, one of them would dominate the loss."""
 
 import re
+from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Mask, Texts, filled, matches
+from .arrays import Floats, Mask, Texts, matches, spread
 
 TOTALS = "total or other summary"
 
-MIN_ROWS = 3  # two values and their sum
-# Relative tolerances. A row is "hinted" if its label, or the lack of one, suggests a total.
-HINTED_TOLERANCE = 0.002  # published figures are rounded
-UNHINTED_TOLERANCE = 1e-9
-SUBTOTAL_TOLERANCE = 1e-6
-HINTED_AGREEING_SHARE = 0.25  # of the columns; without a hint, most have to agree
-# 1, 2, 3 and 2, 4, 6 end in their sums by chance, so a row without a hint must sum up this many.
-MIN_SUMMED_ROWS = 4
-MIN_SUMMED_ROWS_IN_ONE_COLUMN = 8
+EDGE_ROWS = 5  # the most summaries in a block at either end
+MIN_OTHERS = 5  # with fewer other rows, a labelled row can match them by chance
+MIN_OTHERS_TO_ASK = 3  # 1, 2, 3 ends in its sum
+MAX_ROUNDING = 0.1  # of the sum or the deviation: in coarse columns, any row would match
+MAX_DECIMALS = 9
+SAMPLED_VALUES = 100  # to find a column's last digit
+SUBTOTAL_TOLERANCE = 1e-6  # relative
+AGREEING_UNDER_TOTAL = 0.25  # of its numbers, if the label mentions a total; otherwise over half
 
 _GAP = "[ \u3000]*"  # short labels are spread to the width of the others
 TOTAL = (
     r"(?:grand |overall )?totals?(?: général| general| geral)?|totale|totaal|totalt|sum|summe|suma"
-    r"|gesamt(?:summe|ergebnis)?|insgesamt|zusammen|итого|всего|mean|average|avg\.?|median"
-    r"|mittelwert|durchschnitt|moyenne|promedio"
-    f"|[合总總総]{_GAP}[计計数數和]|計|平均[值値]?"
+    rf"|gesamt(?:summe|ergebnis)?|insgesamt|zusammen|итого|всего|[合总總総]{_GAP}[计計数數和]|計"
 )
 SUBTOTAL = f"sub[- ]?totals?|zwischensumme|sous-total|小{_GAP}[计計]"
-STATISTIC = r"min(?:imum)?|max(?:imum)?|count|sd|std\.?(?: ?dev\.?)?|stdev|variance|最[大小][值値]"
+STATISTIC = (
+    r"mean|average|avg\.?|median|mittelwert|durchschnitt|moyenne|promedio|平均[值値]?"
+    r"|min(?:imum)?|max(?:imum)?|count|sd|std\.?(?: ?dev\.?)?|stdev|variance|最[大小][值値]"
+)
 _MENTIONS_TOTAL = (
-    "(?is:world|all|.*(?:total|summe|gesamt|average|平均|汇总"
-    f"|[合总總総小]{_GAP}[计計数]|全{_GAP}[国國]).*)"
+    f"(?is:world|all|.*(?:total|summe|gesamt|汇总|[合总總総小]{_GAP}[计計数]|全{_GAP}[国國]).*)"
 )
 
 
@@ -38,60 +39,88 @@ def is_label(cell: str, pattern: str) -> bool:
     return bool(re.fullmatch(rf"(?:{pattern})(?: ?[(（].*)?[:：]?", cell, re.IGNORECASE))
 
 
-def find_sums(columns: list[Floats], labels: Texts) -> Mask:
-    """Rows that the arithmetic gives away. `labels` is None if the first column is numeric."""
-    count = len(columns[0])
-    sums = np.zeros(count, bool)
-    if count < MIN_ROWS:
-        return sums
-    hinted = sums.copy() if labels is None else matches(labels, _MENTIONS_TOTAL)
-    if hinted.any():
-        sums |= _subtotals(columns, hinted)
-        sums[0] |= hinted.sum() == 1 and matches(labels[:1], f"(?i:{TOTAL})")[0]
-    unlabelled = np.isnan(columns[0]) if labels is None else ~filled(labels)
-    hinted |= unlabelled & (unlabelled.sum() == 1)
-    for edge in (count - 1, 0):
-        sums[edge] |= _sums_the_rest(columns, edge, ~sums, hinted[edge])
-    return sums
+class _Column(NamedTuple):
+    """A column with its sums, from which those of all but a few rows follow at once."""
 
+    values: Floats
+    present: int
+    total: float
+    squares: float
+    last_digit: float
 
-def _sums_the_rest(columns: list[Floats], row: int, rest: Mask, hinted: bool) -> bool:
-    """Whether, in enough columns, `row` is the sum of the `rest`, or if hinted their mean."""
-    rest[row] = False
-    summed_rows = int(rest.sum())
-    tolerance = HINTED_TOLERANCE if hinted else UNHINTED_TOLERANCE
-    divisors = np.array([1, max(1, summed_rows)] if hinted else [1])
-    excluded = np.flatnonzero(~rest)
+    @classmethod
+    def of(cls, values: Floats) -> "_Column":
+        known = values[~np.isnan(values)] if np.isnan(values.sum()) else values
+        digit = _last_digit(known[spread(len(known), SAMPLED_VALUES)])
+        return cls(values, len(known), known.sum(), float(known @ known), digit)
 
-    def agrees(column: Floats) -> bool:
-        total = _sum(column) - _sum(column[excluded])
-        if not _equal(column[row], total / divisors, tolerance).any():
+    def is_summed_up(self, row: int, block: list[int], sum_only: bool) -> bool:
+        """Whether `row` holds the sum, mean or deviation of the rows outside `block`."""
+        apart = self.values[block][~np.isnan(self.values[block])]
+        count, total = self.present - len(apart), self.total - apart.sum()
+        if count < 2:
             return False
-        return int(np.count_nonzero(np.abs(column[rest]) > 0)) > 1  # one value may just be repeated
-
-    present = [column for column in columns if not np.isnan(column[row])]
-    agreeing = sum(map(agrees, present))
-    if hinted:
-        return agreeing > 0 and agreeing >= HINTED_AGREEING_SHARE * len(present)
-    needed = MIN_SUMMED_ROWS if agreeing > 1 else MIN_SUMMED_ROWS_IN_ONE_COLUMN
-    return agreeing > len(present) / 2 and summed_rows >= needed
-
-
-def _sum(values: Floats) -> np.float64:
-    total = values.sum()  # many times quicker than nansum
-    return np.nansum(values) if np.isnan(total) else total
+        value, own_digit = self.values[row], _last_digit(self.values[[row]])
+        rounding = (count * self.last_digit + own_digit) / 2
+        if abs(value - total) < min(rounding, MAX_ROUNDING * abs(total)):
+            return True
+        mean = total / count
+        scatter = max(self.squares - apart @ apart - mean * total, 0)
+        deviations = np.sqrt(scatter / np.array([count, count - 1]))
+        rounding = (self.last_digit / np.sqrt(count) + own_digit) / 2  # errors cancel in a mean
+        nearest = np.abs(value - np.array([mean, *deviations])).min()
+        return not sum_only and nearest < min(rounding, MAX_ROUNDING * deviations[0])
 
 
-def _subtotals(columns: list[Floats], hinted: Mask) -> Mask:
-    """Hinted rows that equal the sum of the rows since the last hinted one."""
+def _last_digit(values: Floats) -> float:
+    """The place of the last digit that any of the values uses, such as 0.01."""
+    exact = (n for n in range(MAX_DECIMALS) if (values.round(n) == values).all())
+    return 10.0 ** -next(exact, MAX_DECIMALS)
+
+
+def find_summaries(numbers: list[Floats], labels: Mapping[int, str]) -> tuple[list[int], list[int]]:
+    """The positions of the summaries at the table's edges, and of rows that may be one.
+
+    `labels` has the label of each row near an edge that has one of its own.
+    """
+    columns, count = [_Column.of(values) for values in numbers], len(numbers[0])
+
+    def agreeing(row: int, block: list[int]) -> float:
+        present = [column for column in columns if not np.isnan(column.values[row])]
+        hits = sum(column.is_summed_up(row, block, row not in labels) for column in present)
+        return hits / max(len(present), 1)
+
+    def is_summary(row: int, block: list[int]) -> bool:
+        if re.fullmatch(_MENTIONS_TOTAL, labels[row]):
+            needed = AGREEING_UNDER_TOTAL
+            return is_label(labels[row], TOTAL) or agreeing(row, block) >= needed
+        return count - len(block) >= MIN_OTHERS and agreeing(row, block) > 1 / 2
+
+    found: list[int] = []
+    edges = (range(count - 1, -1, -1), range(count))
+    for edge in edges:
+        for size in range(min(EDGE_ROWS, count - len(found) - 2), 0, -1):
+            block = list(edge[:size])
+            if all(row in labels for row in block):
+                unproved = [row for row in block if not is_summary(row, found + block)]
+                # Beside a summary, a row labelled Max is one too.
+                if unproved != block and all(is_label(labels[at], STATISTIC) for at in unproved):
+                    found += block
+                    break
+    if count - len(found) <= MIN_OTHERS_TO_ASK:
+        return found, []
+    return found, [
+        row
+        for row in sorted({0, count - 1} - set(found))
+        if is_label(labels.get(row, ""), STATISTIC) or agreeing(row, [*found, row]) > 1 / 2
+    ]
+
+
+def find_subtotals(columns: list[Floats], labels: Texts) -> Mask:
+    """Rows whose label mentions a total, and that sum the rows since the last such one."""
+    hinted = matches(labels, _MENTIONS_TOTAL)
     found = np.zeros(len(hinted), bool)
-    for column in columns:
-        running = np.nancumsum(np.where(hinted, 0, column))[hinted]
-        found[hinted] |= _equal(column[hinted], np.diff(running, prepend=0), SUBTOTAL_TOLERANCE)
-    if found.sum() < hinted.sum() / 2:  # so few may agree by chance
-        return np.zeros_like(found)
-    return found
-
-
-def _equal(values: Floats, sums: Floats, tolerance: float) -> Mask:
-    return np.abs(values - sums) < tolerance * np.abs(sums)
+    for column in columns if hinted.any() else ():
+        sums = np.diff(np.nancumsum(np.where(hinted, 0, column))[hinted], prepend=0)
+        found[hinted] |= np.abs(column[hinted] - sums) < SUBTOTAL_TOLERANCE * np.abs(sums)
+    return found & (found.sum() >= hinted.sum() / 2)  # fewer may agree by chance

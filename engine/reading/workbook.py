@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from io import BytesIO
 from zipfile import ZipFile
 
@@ -11,23 +10,29 @@ import pyarrow as pa
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ..errors import InputError
-from ..limits import MAX_UNPACKED_BYTES
+from .containers import refusing_damage
 from .decimal_marks import AMBIGUOUS
 from .grid import MARGIN, Grid, check_size
 
-ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"  # how .xlsx and .xls files begin
 MAX_SPARSE_CELLS = 20_000_000  # from A1 to the farthest written cell, empty ones included
 
 _written_cell = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>]*(?<!/)><[^/]')
+_formula_without_value = re.compile(
+    rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
+
+
+def is_workbook(archive: ZipFile) -> bool:
+    """Whether the archive is an .xlsx or .ods file."""
+    return bool({"xl/workbook.xml", "content.xml"} & set(archive.namelist()))
 
 
 class Workbook:
     """A spreadsheet file. `sheets` names its worksheets, the visible ones first."""
 
-    def __init__(self, data: bytes) -> None:
-        with _refusing_damage():
-            if data.startswith(ZIP):
-                _check_archive(ZipFile(BytesIO(data)))
+    def __init__(self, data: bytes, archive: ZipFile | None = None) -> None:
+        with refusing_damage("workbook"):
+            self.warnings = _inspect_sheets(archive) if archive else ()
             self._book = CalamineWorkbook.from_filelike(BytesIO(data))
         sheets = [s for s in self._book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         sheets.sort(key=lambda sheet: sheet.visible != SheetVisibleEnum.Visible)
@@ -35,9 +40,7 @@ class Workbook:
 
     def grid(self, name: str, decimal: str) -> Grid:
         """One sheet's cells as text, with numbers written with the mark `decimal`."""
-        if name not in self.sheets:
-            raise InputError(f"There is no sheet “{name}”; there are: {', '.join(self.sheets)}.")
-        with _refusing_damage():
+        with refusing_damage("workbook"):
             sheet = self._book.get_sheet_by_name(name, load_merged_cells=False)
             check_size(sheet.height, sheet.width, MARGIN)
             rows = dict(_numbered_rows(sheet)) if sheet.height else {}
@@ -69,32 +72,20 @@ def _as_text(cell: object, decimal: str) -> str | None:
     return text + "0" if AMBIGUOUS.fullmatch(text.lstrip("-")) else text
 
 
-@contextmanager
-def _refusing_damage() -> Iterator[None]:
-    """Turn any failure to read the workbook into an InputError."""
-    try:
-        yield
-    except (InputError, KeyboardInterrupt, SystemExit):
-        raise
-    except BaseException as error:  # a panic in calamine is not an Exception
-        raise InputError(
-            f"The workbook is damaged, locked by a password or too large: {error}"
-        ) from None
-
-
-def _check_archive(archive: ZipFile) -> None:
-    """Refuse, before it is parsed, an archive that is no workbook or would fill the memory."""
-    if not {"xl/workbook.xml", "content.xml"} & set(archive.namelist()):
-        raise InputError("The file is a ZIP archive but not an .xlsx workbook. Unpack it first.")
-    size = sum(member.file_size for member in archive.infolist())
-    if size > MAX_UNPACKED_BYTES:
-        raise InputError(
-            f"The workbook unpacks to {size / 2**20:,.0f} MB; "
-            f"the limit is {MAX_UNPACKED_BYTES // 2**20:,} MB."
-        )
+def _inspect_sheets(archive: ZipFile) -> tuple[str, ...]:
+    """Refuse sheets that would fill the memory, and warn of formulas that have no value."""
+    cells = []
     for member in archive.infolist():
         if member.filename.startswith("xl/worksheets/") and member.file_size < MAX_SPARSE_CELLS:
-            _check_span(archive.read(member))
+            sheet = archive.read(member)
+            _check_span(sheet)
+            cells += _formula_without_value.findall(sheet)
+    if not cells:
+        return ()
+    return (
+        f"Formulas with no stored value are read as blank: the workbook has {len(cells):,}, "
+        f"such as {cells[0].decode()}. Open it in a spreadsheet program and save it again.",
+    )
 
 
 def _check_span(sheet: bytes) -> None:

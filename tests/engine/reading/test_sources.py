@@ -12,7 +12,7 @@ import pytest
 from engine import read_table
 from engine.errors import InputError
 from engine.limits import MAX_COLUMNS, MAX_FILE_BYTES, MAX_ROWS
-from engine.reading import reader, workbook
+from engine.reading import containers, reader
 from engine.table import Reading
 
 
@@ -157,7 +157,7 @@ REFUSALS = {
     "rich text": (rb"{\rtf1\ansi x,y\par 1,2\par 3,4}", "rich text"),
     "web page": (b"<!DOCTYPE html>\n1,2", "web page"),
     "noise": (np.random.default_rng(0).bytes(5000), "not text"),
-    "archive": (zipped({"data.csv": "1,2"}), "ZIP"),
+    "archive": (zipped({"a.pdf": "%PDF-1.7"}), "PDF"),
     "cut workbook": (xlsx(Data=[[1, 2]])[:-200], "damaged"),
     "hollow workbook": (zipped({"xl/workbook.xml": "<"}), "damaged"),
     "empty workbook": (xlsx(Data=[]), "empty"),
@@ -212,7 +212,7 @@ def test_missing_and_oversized_files(tmp_path):
 
 
 def test_a_workbook_is_refused_before_it_is_unpacked(monkeypatch):
-    monkeypatch.setattr(workbook, "MAX_UNPACKED_BYTES", 1000)
+    monkeypatch.setattr(containers, "MAX_UNPACKED_BYTES", 1000)
     with pytest.raises(InputError, match="unpacks"):
         read_table(xlsx(Data=[[1, 2]]))
 
