@@ -14,6 +14,8 @@ SAMPLED_ROWS = 5000  # enough to judge a column by
 FEW_VALUES = 15  # a column with no more distinct values than this is probably a code
 FEW_ROWS = 20  # in a table this short, 1, 2, 3, ... may well be data
 UNKNOWN_CORRELATION = 0.01  # stands in where none can be computed
+WEAK_CORRELATION = 0.3  # below this a pair is barely related; with few rows, chance gives more
+HIGHEST_BY_CHANCE = 0.6
 TUNING_COST = 1_000_000  # the most work for each trial of an adaptive rule's rate
 # The first rate, as a fraction of plain descent's limit. A velocity adds up about ten steps.
 FRACTION_OF_LIMIT = 0.3
@@ -21,13 +23,14 @@ FRACTION_WITH_VELOCITY = 0.03
 
 # Most telling first.
 TARGET_NAMES = (
-    r"^y$|^y |target|label|outcome|response",
+    r"^y_?\d*$|^y |target|label|outcome|response",
     r"price|价|價|prix|preis|precio|medv|mpg",
-    r"sales|revenue|profit|salary|charges|score|quality|销|收入|成绩",
+    r"sales|revenue|profit|salary|charges|score|quality|销量|销售[额量]|利润|收入|成绩",
 )
-ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|no|nr|index|idx|row|rownames|order|pid))\.?$|[a-z]I[Dd]$|[序编編]号"
-)
+EARLIER = re.compile(r"earlier|previous|prior|past|initial|baseline", re.IGNORECASE)  # an input
+ID_WORD = r"(?i:id|no|nr|index|idx|row|rownames|order|pid)\.?|[序编編]号"
+ID_NAME = re.compile(rf"{ID_WORD}|.*(?:[\W_](?i:id)|[a-z]I[Dd])")
+ID_ENDING = re.compile(rf".*(?:{ID_WORD})")  # Fitness Index ends so too: the values must agree
 
 
 def likely_target(table: Table) -> str:
@@ -35,35 +38,51 @@ def likely_target(table: Table) -> str:
     candidates = _informative(table, table.usable)
     if len(table.usable) < 2:
         raise InputError(f"A fit needs two columns of numbers, but {_only(table)}.")
+    outcomes = [name for name in candidates if not EARLIER.match(name)]
     for pattern in TARGET_NAMES:
-        if named := [name for name in candidates if re.search(pattern, name, re.IGNORECASE)]:
+        if named := [name for name in outcomes if re.search(pattern, name, re.IGNORECASE)]:
             return named[-1]
-    # The last column that is well filled and, if there is one, a measurement rather than a code.
+    # Columns that are well filled and, if there are some, measurements rather than codes.
     rows = _some_rows(table.frame[candidates])
     rows = rows.loc[:, rows.count() >= rows.count().max() / 2]
     measured = rows.columns[rows.nunique() > FEW_VALUES]
-    return str((measured if len(measured) > 1 else rows.columns)[-1])
+    *others, last = measured if len(measured) > 1 else rows.columns
+    # The target is usually last, or else first.
+    enough = np.clip(2 / math.sqrt(len(rows)), WEAK_CORRELATION, HIGHEST_BY_CHANCE)
+    places = [last, *others[:1], *others[-1:]]
+    return str(next((name for name in places if _strengths(table, name).max() >= enough), last))
+
+
+def most_related(table: Table, target: str) -> str:
+    """The feature that correlates most with the target, among well-filled columns."""
+    return str(_strengths(table, target).idxmax())
 
 
 @may_overflow
-def most_related(table: Table, target: str) -> str:
-    """The feature that correlates most with the target, among well-filled columns."""
+def _strengths(table: Table, target: str) -> "pd.Series[float]":
+    """How closely each likely feature follows the target, from 0 to 1."""
     others = tuple(name for name in table.usable if name != target)
     if not others:
         raise InputError(f"A fit needs two columns of numbers, but {_only(table)}.")
     rows = _some_rows(table.frame[table.frame[target].notna()])
-    features = rows[_informative(table, others)]
+    names = _informative(table, others)
+    # Beside the target Y2, Y1 is another target.
+    features = rows[[name for name in names if _stem(name) != _stem(target)] or names]
     # A sparse column can correlate by chance, and would leave few rows to fit.
     strength = (
         features.corrwith(rows[target]).abs().fillna(UNKNOWN_CORRELATION) * features.notna().mean()
     )
-    return str(strength.fillna(0).idxmax())
+    return strength.fillna(0)
+
+
+def _stem(name: str) -> str:
+    return re.sub(r"[\W_]*\d+$", "", name).casefold()
 
 
 def _only(table: Table) -> str:
     reasons = [f"{name}: {reason.rstrip('.')}" for name, reason in table.unusable.items()]
     found = f"only {table.usable[0]} is one" if table.usable else "there is none"
-    return ". ".join([found, *reasons[:2]])
+    return ". ".join([found, *reasons[:2], *(each.rstrip(".") for each in table.warnings)])
 
 
 def _some_rows(frame: pd.DataFrame) -> pd.DataFrame:
@@ -79,7 +98,10 @@ def _informative(table: Table, names: tuple[str, ...]) -> list[str]:
             len(values) > FEW_ROWS and values[0] in (0, 1) and (np.diff(values) == 1).all()
         )
         varies = np.fmax.reduce(values) > np.fmin.reduce(values)
-        return bool(varies and not counts_rows and not ID_NAME.search(name))
+        is_id = ID_NAME.fullmatch(name) or (
+            ID_ENDING.fullmatch(name) and (np.diff(values) == 1).all()
+        )
+        return bool(varies and not counts_rows and not is_id)
 
     return [name for name in names if is_informative(name)] or list(names)
 
