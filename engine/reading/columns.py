@@ -20,6 +20,7 @@ from .numbers import read_numbers
 
 SAMPLED_CELLS = 60
 UNREADABLE_SHARE = 0.2  # past this, a column is text with some numbers in it
+FEW_CELLS, FEW_SHARE = 10, 0.05  # in another unit: no more than the greater of these
 MIN_CELLS_TO_FORGIVE = 3  # from this many cells, one unreadable cell never spoils a column
 MAX_THREADS = 4
 LISTED_LINES = 10  # in a note
@@ -122,9 +123,11 @@ class ColumnReader:
         notes = notes + removed
         if stray.any():
             values[stray] = np.nan
-            lost = np.isnan(values[filled(present)]).mean()
+            lost = np.isnan(values[filled(present)])
+            are_few = lost.sum() <= FEW_CELLS or lost.mean() <= FEW_SHARE
             # Categories such as 1Fam and 2Fam are no measurements: the rest would not vary.
-            if lost > UNREADABLE_SHARE or np.nanmin(values) == np.nanmax(values):
+            varies = np.fmax.reduce(values) > np.fmin.reduce(values)
+            if lost.mean() > UNREADABLE_SHARE or not (are_few and varies):
                 example = self._example(cells, stray)
                 return Column(cells, unusable=f"It mixes units or currencies, as in {example}.")
             listed = self.missing_note(stray, "other-unit")

@@ -33,6 +33,8 @@ FORMS = {
     "lists": b"x = [1, 2, 4]\ny = [2.5, 4, 7]",
     "script": b"import numpy as np\nx = np.array([[1], [2],\n [4]])  # m\n# y = [0, 0]\n"
     b"y: list[float] = [2.5, 4., 7,]\nrate = 0.01\nfor i in range(10):\n  fit(x, y, 3)",
+    "shapes": b"x = [1, 2, 4]\ny = [2.5, 4, 7]\nw = np.zeros((2, 1))\nfigure(figsize=(8, 6))",
+    "no brackets": b"x: 1, 2, 4\r\ny = 2.5 4 7",
     "tuples": b"x = (1, 2, 4); y = (2.5, 4, 7)",
     "R": b"x <- c(1, 2, 4)\ny <- c(2.5, 4, 7)",
     "MATLAB": b"x = [1 2 4];\ny = [2.5; 4; 7];",
@@ -67,6 +69,7 @@ def test_a_list_in_a_cell_does_not_make_a_table_code():
 
 def test_categories_that_begin_with_a_digit_are_not_a_few_other_units():
     assert "kind" in read_table(b"kind,y\n" + b"1Fam,3\n1Fam,4\n" * 9 + b"2fmCon,5").unusable
+    assert "k" in read_table(b"k,y\n" + (b"1Story,3\n2Story,4\n" * 4 + b"1Fin,5\n") * 20).unusable
 
 
 def test_sideways():
