@@ -9,6 +9,7 @@ from ..shell.session import current
 from ..state.samples import GENERATOR, samples
 from ..state.settings import UPLOAD
 from ..state.workspace import Upload, Workspace
+from .reading import encoding_control
 from .widgets import bound, boxes, for_setting
 
 
@@ -49,8 +50,26 @@ def column_controls() -> None:
     for_setting(st.selectbox, "target", experiment.target, options=usable)
     others = [name for name in usable if name != experiment.target]
     for_setting(st.multiselect, "features", list(experiment.features), options=others)
+    encoding_control(visit.workspace)
+    sum_question(visit.workspace)
+    for warning in visit.workspace.table.warnings:
+        text.caption(warning)
     if experiment.features:
         _note_changed_rows(visit.workspace)
+
+
+def sum_question(workspace: Workspace) -> None:
+    """Ask about a row that looks like a summary of the others, until it is answered."""
+    visit, experiment = current(), workspace.experiment
+    line = next((n for n in workspace.table.possible_sums if n not in experiment.removed), None)
+    if line is None:
+        return
+    text.notice(f"Line {line:,} looks like a sum or summary of the other rows. Is it data?")
+    with st.container(horizontal=True):
+        st.button("Keep it", on_click=lambda: visit.change(put_back=(*experiment.put_back, line)))
+        st.button(
+            "Leave it out", on_click=lambda: visit.change(removed=(*experiment.removed, line))
+        )
 
 
 def _note_changed_rows(workspace: Workspace) -> None:

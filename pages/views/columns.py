@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 
 import numpy as np
+import streamlit as st
 
 from engine import Problem, Table
 from engine.support import Floats, format_number, listing, may_overflow
 
+from ..controls.widgets import for_setting
 from ..shell import text
 from ..shell.text import Html, tag
+from ..state.workspace import Workspace
 
 BARS = 20
 TALLEST_BAR = 20  # pixels
 LISTED_LINES = 12
+OFFERED_LINES = 200  # for each reason; any other line can be typed
 HISTOGRAM_ROWS = 100_000
 
 
@@ -44,6 +48,34 @@ def _histogram(values: Floats) -> Html:
     heights = np.ceil(TALLEST_BAR * counts / counts.max()).astype(int)
     bars = (Html(f'<i style="height:{height}px"></i>') for height in heights)
     return tag("span", *bars, style="dl-bars", role="img", title="From smallest to largest")
+
+
+def left_out_section(workspace: Workspace) -> None:
+    """The lines that the fit does not use, with ways to put them back and take them out again."""
+    experiment, table = workspace.experiment, workspace.table
+    problem = workspace.problem if experiment.features else None
+    listed = left_out_table(table, problem, experiment.removed)
+    if not (listed or experiment.put_back):
+        return
+    st.subheader("Left out", anchor=False)
+    if listed:
+        text.write(listed)
+    offered = {line for each in table.left_out for line in each.lines[:OFFERED_LINES]}
+    if offered or experiment.put_back:
+        _line_picker("put_back", experiment.put_back, offered, "Choose lines to use as rows")
+    if experiment.removed:
+        _line_picker("removed", experiment.removed, set(), "")
+
+
+def _line_picker(setting: str, chosen: tuple[int, ...], others: set[int], hint: str) -> None:
+    for_setting(
+        st.multiselect,
+        setting,
+        [str(line) for line in chosen],
+        options=[str(line) for line in sorted({*chosen, *others})],
+        placeholder=hint,
+        accept_new_options=True,
+    )
 
 
 def left_out_table(table: Table, problem: Problem | None, removed: Sequence[int]) -> Html | None:
