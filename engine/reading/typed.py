@@ -5,7 +5,7 @@ import re
 from ..errors import InputError
 from .grid import Grid
 
-LONGEST_TYPED = 2**21  # bytes; longer text is a file
+LONGEST_TYPED = 2**18  # bytes; longer text is a file
 MAX_ASSIGNMENTS = 2  # to each name; a name on every line is a label in a table
 
 _NUMBER = r"[-+]?[.\d]++(?:[eE][-+]?\d+)?"
