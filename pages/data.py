@@ -11,7 +11,7 @@ from engine.support import count
 
 from .charts.fit import line_nearest
 from .charts.lab import lab_scene
-from .controls.editor import FROM_LINE, row_editor
+from .controls.editor import row_editor, show_line
 from .controls.reading import reading_controls
 from .controls.sidebar import sidebar
 from .controls.typed_rows import typed_rows_control
@@ -22,7 +22,7 @@ from .state.samples import GENERATOR
 from .state.visit import TYPED, Visit
 from .state.workspace import Workspace
 from .views import verdict
-from .views.columns import column_table, left_out_table
+from .views.columns import column_table, left_out_section
 
 
 def page() -> None:
@@ -40,7 +40,7 @@ def page() -> None:
             reading_controls(visit.unread, _table_if_any(visit.unread))
         elif workspace.has_data and workspace.experiment.data != GENERATOR:
             rows_read, columns = workspace.table_as_read.frame.shape
-            read = f"Read {count(rows_read, 'row')} and {count(columns, 'column')}, like this:"
+            read = f"Read {count(rows_read, 'row')} and {count(columns, 'column')}."
             text.write(read, style="dl-headline")
             reading_controls(workspace, workspace.table)
     with st.expander("Type or paste rows", expanded=visit.source == TYPED):
@@ -50,14 +50,11 @@ def page() -> None:
     rows, picture = st.columns([11, 9], gap="medium")
     with rows:
         row_editor()
-    problem = workspace.problem if workspace.experiment.features else None
-    if problem:
+    if workspace.experiment.features:
         with picture:
             _fit(visit)
 
-    if left_out := left_out_table(table, problem, workspace.experiment.removed):
-        st.subheader("Left out", anchor=False)
-        text.write(left_out)
+    left_out_section(workspace)
     st.subheader("Columns", anchor=False)
     text.write(column_table(table))
 
@@ -73,7 +70,7 @@ def _fit(visit: Visit) -> None:
     diagnosis = visit.workspace.diagnosis
 
     def find_row(place: Any) -> None:
-        st.session_state[FROM_LINE] = line_nearest(diagnosis.run.problem, np.array(place, float))
+        show_line(line_nearest(diagnosis.run.problem, np.array(place, float)))
 
     scene = lab_scene(diagnosis, replace(visit.experiment, view="why"))
     _curve, _plane, fit = scene.figures

@@ -50,8 +50,8 @@ def wait_until_listening(port, process):
 
 
 @contextmanager
-def serve(*flags, command=FROM_CHECKOUT, env=None):
-    port = free_port()
+def serve(*flags, command=FROM_CHECKOUT, env=None, port=None):
+    port = port or free_port()
     with tempfile.TemporaryDirectory() as folder, Path(folder, "log").open("w") as log:
         process = subprocess.Popen(
             [*command, f"--server.port={port}", "--server.headless=true", *flags],

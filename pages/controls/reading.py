@@ -12,7 +12,7 @@ from ..shell import text
 from ..shell.session import current
 from ..state.settings import SETTINGS
 from ..state.workspace import READING_SETTINGS, Workspace
-from .widgets import bound
+from .widgets import bound, number_box
 
 FOUND = "found"
 WIDTH = 152  # two fit a phone
@@ -56,11 +56,11 @@ def _controls(workspace: Workspace, table: Table | None) -> None:
             chosen, taken = getattr(experiment, name), getattr(found, name)
             _override(name, labels, chosen, taken, visit.reread, key=name, width=WIDTH)
         setting = SETTINGS["header_row"]
-        bound(
-            st.text_input,
+        number_box(
             "header_row",
-            setting.kind.text(experiment.header_row),
-            lambda typed: visit.reread(header_row=typed),
+            setting.kind,
+            experiment.header_row,
+            lambda line: visit.reread(header_row=line),
             setting.label,
             placeholder=f"Auto: {found.header_row or 'none'}" if table else "Auto",
             help=setting.help,

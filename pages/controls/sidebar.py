@@ -79,12 +79,13 @@ def _rate_and_length(parts: Collection[str]) -> Any:
     if "steps" not in parts:
         return None
     *left, right = st.columns(2 if "rate" in parts else 1)
+    below = st.container()
     with right:
-        box("steps", label=current().experiment.unit.capitalize())
+        box("steps", label=current().experiment.unit.capitalize(), refusal_in=below)
     if "rate" not in parts:
         return None
     with left[0]:
-        box("rate")
+        box("rate", refusal_in=below)
     return st.container()
 
 

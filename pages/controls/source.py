@@ -16,12 +16,12 @@ from .widgets import bound, boxes, for_setting
 def data_controls() -> None:
     """The list of samples, the generator's settings, and the uploader."""
     visit = current()
-    data, upload = visit.experiment.data, visit.workspace.upload
+    data = visit.source
     known = samples()
     labels = {name: sample.label for name, sample in known.items()}
-    if upload or data == UPLOAD:
-        labels[UPLOAD] = f"Yours: {upload.name}" if upload else "Your file"
-    labels.setdefault(data, data)
+    for source, own in visit.own_data.items():
+        labels[source] = f"Yours: {own.upload.name}" if own.upload else source
+    labels.setdefault(data, "Your file" if data == UPLOAD else data)
     bound(
         st.selectbox, "data", data, visit.open, "Data", options=list(labels), format_func=labels.get
     )
@@ -51,7 +51,6 @@ def column_controls() -> None:
     others = [name for name in usable if name != experiment.target]
     for_setting(st.multiselect, "features", list(experiment.features), options=others)
     encoding_control(visit.workspace)
-    sum_question(visit.workspace)
     for warning in visit.workspace.table.warnings:
         text.caption(warning)
     if experiment.features:
@@ -65,7 +64,7 @@ def sum_question(workspace: Workspace) -> None:
     if line is None:
         return
     text.notice(f"Line {line:,} looks like a sum or summary of the other rows. Is it data?")
-    with st.container(horizontal=True):
+    with st.container(horizontal=True, width="content"):
         st.button("Keep it", on_click=lambda: visit.change(put_back=(*experiment.put_back, line)))
         st.button(
             "Leave it out", on_click=lambda: visit.change(removed=(*experiment.removed, line))

@@ -10,6 +10,7 @@ import streamlit as st
 
 from engine import InputError, watching
 
+from ..controls.source import sum_question
 from ..controls.widgets import switch
 from ..state.visit import Visit
 from . import text
@@ -49,6 +50,9 @@ def show(page: Any, pages: Mapping[str, Any]) -> None:
         keep_in_browser(visit)
     try:
         with watching(_progress(bar)):
+            with st.container(horizontal=True, vertical_alignment="center"):
+                if visit.workspace.has_data and page.url_path not in ("lessons", "saddle"):
+                    sum_question(visit.workspace)
             page.run()
     except InputError as error:
         text.refusal(str(error))

@@ -39,7 +39,9 @@ def revise(workspace: Workspace, changes: Mapping[str, Any], rate_is_mine: bool 
     changes = {name: checked(name, value) for name, value in changes.items()}
     changed = {name for name, value in changes.items() if value != getattr(before, name)}
     workspace, notes = workspace.but(**changes), []
-    reread = changed & set(READING_SETTINGS) - {"put_back"}  # which leaves other lines as they are
+    reread = changed & set(READING_SETTINGS)
+    if set(workspace.experiment.put_back) >= set(before.put_back):
+        reread -= {"put_back"}  # one more row leaves the others as they are
     if reread and (before.edits or before.removed):
         workspace = workspace.but(edits=(), removed=())
         notes.append("The file was read anew, which undid your changes to its rows.")

@@ -103,7 +103,7 @@ def test_only_the_chosen_optimizers_settings_are_in_view(visit):
 
 def test_every_view(visit):
     lab = visit("/?data=three-points")
-    lab.sees("explodes at any rate above 0.214")
+    lab.sees("explodes at any constant rate above 0.214")
     lab.click("This step")
     lab.sees("update = rate × g")
     lab.click("Log")

@@ -63,7 +63,7 @@ def test_a_setting_that_a_fix_left_under_more_is_in_view():
 def test_step_zero_is_the_start_and_the_log_holds_the_current_step():
     assert "Step 0 is the start" in Screen("view=step&step=0").text
     screen = Screen("view=log&step=1234")
-    screen.enter("number_input", "A line every", 100)
+    screen.enter("text_input", "A line every", "100")
     assert "1,234" in [row[0] for row in screen.rows]
     assert "follows on pause" in screen.text
 

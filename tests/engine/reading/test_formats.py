@@ -10,8 +10,10 @@ import pandas as pd
 import pytest
 from numpy import nan
 
-from engine import InputError, Reading, read_table
+from engine import read_table
+from engine.errors import InputError
 from engine.reading import containers
+from engine.table import Reading
 
 XY = {"x": [1, 2, 4], "y": [2.5, 4, 7]}
 CSV = b"x,y\n1,2.5\n2,4\n4,7\n"

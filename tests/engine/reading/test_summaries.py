@@ -2,7 +2,8 @@
 
 import pytest
 
-from engine import Reading, read_table
+from engine import read_table
+from engine.table import Reading
 
 SHOPS = "a,10.4,7.1\nb,21.3,9.8\nc,35.2,15.5\nd,48.9,21.0\ne,52.6,26.7\nf,17.7,8.3\n"
 

@@ -6,7 +6,8 @@ import pandas as pd
 import pytest
 
 import engine
-from engine.support import Recent, caches, lazy
+from engine.support import caches
+from engine.support.caches import Recent, lazy
 from engine.support.footprint import footprint_of
 from tests.examples import ames
 

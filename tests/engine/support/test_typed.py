@@ -5,17 +5,11 @@ import re
 import numpy as np
 import pytest
 
-from engine import InputError
-from engine.descent import PLAN_ARGUMENTS
-from engine.support import (
-    VALUE,
-    checked_as,
-    count,
-    format_exact,
-    format_number,
-    format_numbers,
-    read_typed,
-)
+from engine.descent.plan import PLAN_ARGUMENTS
+from engine.errors import InputError
+from engine.support.checks import VALUE, checked_as
+from engine.support.formats import count, format_exact, format_number, format_numbers
+from engine.support.typed import read_typed
 from pages.charts.timeline import step_timeline
 from pages.state.settings import checked
 

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine import Table
+from engine.table import Table
 from pages.state.first_guesses import likely_target, most_related
 
 A, B, NOISE = np.random.default_rng(1).normal(50, 10, (3, 80)).round()
