@@ -4,6 +4,7 @@ from .analysis import Trial, Verdict, sweep, tune
 from .descent import Run, descend
 from .diagnosis import Diagnosis, diagnose
 from .errors import InputError
+from .loop_review import Review, review
 from .model import Problem
 from .reading import read_table
 from .support import watching
@@ -14,6 +15,7 @@ __all__ = [
     "InputError",
     "Problem",
     "Reading",
+    "Review",
     "Run",
     "Table",
     "Trial",
@@ -21,6 +23,7 @@ __all__ = [
     "descend",
     "diagnose",
     "read_table",
+    "review",
     "sweep",
     "tune",
     "watching",

@@ -11,3 +11,6 @@ MAX_STEPS = 10_000_000
 MAX_CELLS = 100_000_000  # rows × weights: powers can multiply a file that is itself allowed
 MAX_WORK = 20_000_000_000  # steps × rows per step × weights
 MAX_MAGNITUDE = 1e150  # a sum of MAX_ROWS squares still fits in a float
+MAX_LOG_LINES = 200_000
+MAX_LOG_CHARACTERS = 20_000_000
+MAX_REVIEWED_WEIGHTS = 20

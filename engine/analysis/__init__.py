@@ -25,6 +25,9 @@ from .evidence import (
 )
 from .final_weights import Comparison, Matches, NotFinite, Slipped, Unexplained, compare_weights
 from .fix import Fix, find_fix
+from .glance import FinalWeights, Glance, Losses, NoNumbers, glance_at
+from .layouts import log_of
+from .loop_findings import Departure, LoopFindings, examine
 from .races import rank, run_entrant, work_until
 from .rate_search import best_trial, sweep, sweep_rates, tune, tuned_rate
 from .scalings import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
@@ -42,15 +45,21 @@ __all__ = [
     "ColumnSize",
     "Comparison",
     "Converged",
+    "Departure",
     "Diverged",
     "Evidence",
     "FarFromZero",
+    "FinalWeights",
     "Fix",
     "FurtherOff",
+    "Glance",
     "Hovering",
+    "LoopFindings",
+    "Losses",
     "Matches",
     "NearCopy",
     "NearSum",
+    "NoNumbers",
     "NotFinite",
     "OnItsWay",
     "Overshot",
@@ -68,11 +77,14 @@ __all__ = [
     "compare_weights",
     "dependent_columns",
     "error_by_direction",
+    "examine",
     "fair_run",
     "find_causes",
     "find_evidence",
     "find_fix",
+    "glance_at",
     "judge",
+    "log_of",
     "morph_runs",
     "rank",
     "run_entrant",

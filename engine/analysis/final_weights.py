@@ -11,8 +11,8 @@ import numpy as np
 from ..descent import LOSSES, Run, execute, run_sequentially
 from ..errors import InputError
 from ..limits import MAX_WORK
-from ..model import Problem, Scaler
 from ..support import Floats, count, listing, may_overflow
+from .layouts import with_sample_deviation
 
 NUMBER = re.compile(
     r"(?<![\w.])[-+]?(?:(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?|nan\b|inf(?:inity)?\b)", re.IGNORECASE
@@ -138,19 +138,11 @@ def _other_runs(run: Run) -> Iterator[tuple[str, Run]]:
     yield "step-fewer", execute(problem, replace(plan, steps=plan.steps - 1), 2, accounted=False)
     yield "step-more", execute(problem, replace(plan, steps=plan.steps + 1), 2, accounted=False)
     if problem.scaling in ("standard", "divide") and problem.rows > 1:
-        yield "sample-deviation", execute(_with_sample_deviation(problem), plan, 2, accounted=False)
+        yield "sample-deviation", execute(with_sample_deviation(problem), plan, 2, accounted=False)
     if problem.design.intercept:
         yield "no-intercept", _without_intercept(run)
     if plan.method.is_plain and plan.steps * plan.step_work * plan.size <= MAX_WORK:
         yield "sequential", run_sequentially(problem, plan)
-
-
-def _with_sample_deviation(problem: Problem) -> Problem:
-    shift, scale = problem.scaler.shift, problem.scaler.scale
-    divided = scale == problem.design.moments.deviation
-    divided[-1] &= problem.scale_target
-    scaler = Scaler(shift, scale * np.where(divided, (1 - 1 / problem.rows) ** -0.5, 1))
-    return problem.rescaled(problem.scaling, problem.scale_target, scaler)
 
 
 def _without_intercept(run: Run) -> Run:

@@ -6,7 +6,7 @@ from .ledger import PARTS
 from .losses import LOSSES
 from .methods import METHODS
 from .plan import PLAN_ARGUMENTS, RATE, RUN_SETTINGS, Plan, Setup, steps_per_epoch
-from .run import Run, descend, execute
+from .run import Run, descend, execute, weights_after
 from .saddle import OUTCOMES, SaddleRun, saddle_runs
 from .schedules import SCHEDULES
 from .sequential import run_sequentially
@@ -41,4 +41,5 @@ __all__ = [
     "saddle_runs",
     "shuffle",
     "steps_per_epoch",
+    "weights_after",
 ]

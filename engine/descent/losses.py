@@ -17,6 +17,10 @@ class Loss(NamedTuple):
         """The multiple of Xᵀe, for a batch of this many rows."""
         return self.factor / rows if self.averaged else self.factor
 
+    def value_scale(self, rows: int) -> float:
+        """The loss as a multiple of the MSE, over this many rows."""
+        return self.gradient_scale(rows) * rows / 2
+
 
 LOSSES = {
     "mse": Loss("MSE: Σe²/m", 2.0, True),

@@ -168,6 +168,15 @@ def execute(
     return Run(problem, plan, history, ending, counts, ledger if usable else None)
 
 
+def weights_after(problem: Problem, plan: Plan, steps: Ints) -> Floats:
+    """Just the working weights at these steps, with NaN for those after an overflow."""
+    reached = _driver(problem, plan).run(steps).history
+    weights = np.full((len(steps), plan.size), np.nan)
+    found = reached.weights[reached.steps == steps[: len(reached.steps)]]
+    weights[: len(found)] = found
+    return weights
+
+
 @lru_cache(maxsize=64)
 def _kept_steps(steps: int, most: int) -> Ints:
     return np.union1d(milestones(steps, most), part_ends(0, steps))

@@ -6,8 +6,8 @@ from ..analysis import Comparison, Matches, NotFinite, Slipped, Unexplained
 from ..descent import LOSSES, Run
 from ..support import count, format_numbers, listing
 
-SLIPS = {
-    "intercept-last": "the intercept is printed last; your code is right",
+CONDITIONS = {
+    "intercept-last": "the intercept is printed last",
     "step-fewer": "your loop takes one step fewer",
     "step-more": "your loop takes one step more",
     "sample-deviation": (
@@ -31,7 +31,7 @@ def comparison_answer(run: Run, comparison: Comparison, divergence: str = "") ->
         case Matches(single_precision=True):
             return Answer("A match.", "Your weights match these settings, to single precision.")
         case Matches():
-            return Answer("A match.", "Your weights match these settings. Your code is right.")
+            return Answer("A match.", "Your weights match these settings.")
         case Slipped():
             return Answer("Found it.", _slipped(run, comparison))
         case NotFinite():
@@ -43,7 +43,7 @@ def comparison_answer(run: Run, comparison: Comparison, divergence: str = "") ->
 def _condition(run: Run, slip: str) -> str:
     if slip in LOSSES:
         return f"your loss is “{LOSSES[slip].label}”, not “{LOSSES[run.plan.loss].label}”"
-    return SLIPS[slip]
+    return CONDITIONS[slip]
 
 
 def _slipped(run: Run, slipped: Slipped) -> str:

@@ -1,0 +1,193 @@
+"""What a student's log shows, in sentences."""
+
+from collections.abc import Sequence
+
+from ..analysis import Departure, FinalWeights, Glance, LoopFindings, Losses, NoNumbers, Verdict
+from ..descent import LOSSES
+from ..model import SCALINGS, Problem
+from ..support import count, format_distinct, format_number, format_numbers, listing
+from .slip_table import SLIP_WORDS
+
+SURELY_FEW = 3  # other explanations that are spelled out
+PRINT_MORE = "Print the step's number and every weight in each of the first 10 steps."
+
+
+def loop_lead(found: LoopFindings) -> str:
+    """The answer in one sentence."""
+    slip, *others = found.candidates
+    if slip == "unknown":
+        return "No loop that we know prints these numbers."
+    if slip == "none":
+        return (
+            "These lines fit a right loop, but cannot rule out every mistake."
+            if others
+            else "Your loop is right."
+        )
+    if others:
+        return f"These lines fit a loop that {SLIP_WORDS[slip].does}."
+    return f"Your loop {SLIP_WORDS[slip].does}."
+
+
+def loop_details(found: LoopFindings) -> list[str]:
+    """What it does, where it first goes wrong, and what else the digits allow."""
+    slip, sentences = found.candidates[0], []
+    if slip in ("none", "printed-loss"):
+        sentences.append(_method(found))
+    if slip == "divisor" and found.fit and found.stated_rate:
+        times = format_number(found.fit.rate / found.stated_rate, 3)
+        sentences.append(
+            f"It steps by {times} times the rate times the mean of error × x, where 1 or 2 is "
+            f"right. The table has {count(found.right.rows, 'row')}."
+        )
+    if found.departure:
+        sentences.append(_departure(found, found.departure))
+    if wrong := found.wrong_loss:
+        printed, mse = format_distinct(wrong.printed, wrong.mse)
+        sentences.append(
+            f"At step {wrong.step:,} it prints a loss of {printed}, where the MSE is {mse}; "
+            "no half, sum or root of it gives that."
+        )
+    if slip in SLIP_WORDS:
+        sentences.append(SLIP_WORDS[slip].mend)
+    if slip == "unknown":
+        sentences += _remarks(found)
+    return sentences + _other_explanations(found.candidates)
+
+
+def _method(found: LoopFindings) -> str:
+    plan, problem = found.right, found.path.problem
+    method = plan.method.label
+    if "momentum" in plan.method.rule.hyper:
+        method += f" with β = {format_number(plan.hyper_values[0], 3)}"
+    rows = (
+        "all rows in each step"
+        if plan.full_batch
+        else f"{count(plan.batch, 'row')} at a time, in file order"
+    )
+    columns = (
+        "raw columns"
+        if problem.scaler.changes_nothing
+        else f"{SCALINGS[problem.scaling].lower()} scaling"
+    )
+    settings = [
+        method,
+        f"rate {format_number(plan.largest_rate)} for “{LOSSES[plan.loss].label}”",
+        rows,
+        columns,
+    ]
+    if found.start_is_known:
+        settings.append(f"from {format_numbers(plan.start_weights)}")
+    return f"It follows these settings: {'; '.join(settings)}."
+
+
+def _departure(found: LoopFindings, departure: Departure) -> str:
+    weight = found.path.problem.design.label(departure.weight)
+    moved, wanted = format_distinct(departure.moved, departure.should_have)
+    rate = format_number(found.right.largest_rate)
+    return (
+        f"From step {departure.first:,} to {departure.last:,} it moved {weight} by {moved}. "
+        f"A right loop at rate {rate} moves it by {wanted}."
+    )
+
+
+def _remarks(found: LoopFindings) -> list[str]:
+    problem = found.path.problem
+    if found.fit and found.fit.constant:
+        penalty = format_number(found.fit.constant, 3)
+        return [
+            f"A penalty would explain them: they fit a loop that adds {penalty} × w to the "
+            "mean of error × x."
+        ]
+    remarks = []
+    if found.target_is_binary:
+        remarks.append(
+            f"{problem.design.target} is only 0 or 1. If your loop has a sigmoid, it is logistic "
+            "regression, and this checks straight-line fits only."
+        )
+    if found.jitters:
+        remarks.append(
+            "The path goes downhill but jitters, as shuffled batches do. We cannot repeat your "
+            "shuffle, so turn it off and paste again."
+        )
+    return remarks or [
+        "Check that this is the table, and these are the columns, that your loop uses.",
+        PRINT_MORE,
+    ]
+
+
+def _other_explanations(candidates: Sequence[str]) -> list[str]:
+    others = [SLIP_WORDS[slip] for slip in candidates[1:] if slip in SLIP_WORDS]
+    if not others:
+        return []
+    sentences = [f"The same digits fit a loop that {words.does}." for words in others[:SURELY_FEW]]
+    if len(others) > SURELY_FEW:
+        sentences.append(f"They fit {count(len(others) - SURELY_FEW, 'other mistake')} too.")
+    tells = dict.fromkeys(words.tell for words in others[:SURELY_FEW])
+    return [*sentences, f"To tell them apart, print {'; and '.join(tells)}."]
+
+
+def settings_lead(found: LoopFindings, verdict: Verdict) -> str:
+    """What comes before the usual verdict on the right loop's run."""
+    steps = count(found.right.steps, "step")
+    if found.candidates[0] in ("none", "printed-loss"):
+        return f"After the {steps} in this log, the run is {verdict}."
+    if verdict is Verdict.CONVERGED:
+        return f"Once it is mended, the same settings converge within these {steps}."
+    return (
+        f"The settings need a change too: once the loop is mended, after {steps} the run is "
+        f"{verdict}."
+    )
+
+
+def glance_sentences(glance: Glance, problem: Problem) -> list[str]:
+    """The first is the answer."""
+    match glance:
+        case NoNumbers():
+            return [
+                "The numbers are NaN or infinite from the first line.",
+                *_blanks(problem),
+                PRINT_MORE,
+            ]
+        case FinalWeights(optimum_in=None):
+            mse, floor = format_distinct(glance.mse, problem.floor)
+            return [
+                "Final weights alone cannot show whether the loop or its settings are at fault.",
+                f"Read in the order printed, their MSE is {mse}. Least squares has {floor}, "
+                f"at {format_numbers(problem.optimum)}.",
+                PRINT_MORE,
+            ]
+        case FinalWeights(optimum_in=layout):
+            scaled = layout is not None and not layout.problem.scaler.changes_nothing
+            lead = (
+                "These are the least-squares weights for scaled columns."
+                if scaled
+                else "These are the least-squares weights."
+            )
+            return [lead, "Some faulty loops end there too.", PRINT_MORE]
+        case Losses():
+            return [
+                _losses(glance, problem),
+                "Losses alone cannot show what the loop does.",
+                PRINT_MORE,
+            ]
+
+
+def _blanks(problem: Problem) -> list[str]:
+    if not problem.design.blank_lines:
+        return []
+    columns = listing(list(problem.design.blank_lines))
+    return [
+        f"There are blank cells in {columns}, and one is enough to give NaN at any rate. Drop "
+        "those rows."
+    ]
+
+
+def _losses(losses: Losses, problem: Problem) -> str:
+    first, last = format_distinct(losses.first, losses.last)
+    if losses.rises:
+        return f"The loss grows from {first} to {last}: the rate is too large, or a sign is wrong."
+    if losses.floor_of:
+        return f"The loss ends at {last}, the least possible for “{LOSSES[losses.floor_of].label}”."
+    floor = format_number(problem.floor)
+    trend = "levels off at" if losses.level else "has fallen to"
+    return f"The loss {trend} {last}. The least possible MSE is {floor}."
