@@ -43,12 +43,15 @@ class Remedy:
     sentence: str
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Diagnosis:
     """What `diagnose` returns. All but the verdict is worked out on first use, some by running."""
 
     trial: Trial
     survey: RateSurvey
+
+    def __repr__(self) -> str:
+        return f"<Diagnosis: {self.verdict}. {self.headline}>"
 
     @property
     def run(self) -> Run:

@@ -6,23 +6,24 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ..errors import InputError
 from ..model import Problem
-from ..support import Floats, Ints, lazy, may_overflow
+from ..support import Floats, Ints, count, format_number, lazy, may_overflow
 from .driver import Driver, Ending
 from .history import KEPT_STEPS, History, milestones
 from .kernel import OWN, SMOOTHED
 from .ledger import PARTS, Ledger, part_ends
 from .losses import LOSSES
-from .plan import Plan
+from .plan import PLAN_ARGUMENTS, Plan
 from .tally import NO_GOAL
 from .trajectory import Trajectory
 
 CARRIED_ON_SAMPLES = 4 * PARTS
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Run:
     """What `descend` returns. docs/api.md lists what it offers."""
 
@@ -32,6 +33,12 @@ class Run:
     ending: Ending
     counts: Mapping[str, int] = field(default_factory=dict)  # the gradient source's own
     known_ledger: Ledger | None = None
+
+    def __repr__(self) -> str:
+        settings = (
+            f"{self.plan.method.label}, rate {PLAN_ARGUMENTS['rate'].kind.text(self.plan.rate)}"
+        )
+        return f"<Run: {settings}, {count(self.steps, 'step')}; MSE {format_number(self.mse)}>"
 
     @property
     def steps(self) -> int:
@@ -89,6 +96,23 @@ class Run:
     def optimum(self) -> Floats:
         """The same in the data's units."""
         return self.problem.scaler.to_original(self.working_optimum)
+
+    def to_frame(self) -> pd.DataFrame:
+        """The kept steps as a table: their errors, weights and gradients, by step."""
+        problem, history, design = self.problem, self.history, self.problem.design
+        columns = {
+            "epoch": history.steps / self.plan.steps_per_epoch,
+            "mse": problem.mse(history.weights),
+        }
+        if len(design.held):
+            columns["held-out mse"] = problem.held_mse(history.weights)
+        groups = {"": self.trajectory.original_weights}
+        if not problem.scaler.changes_nothing:
+            groups["scaled "] = history.weights
+        for prefix, values in (groups | {"gradient of ": history.gradients}).items():
+            for j, column in enumerate(values.T):
+                columns[f"{prefix}{design.label(j)}"] = column
+        return pd.DataFrame(columns, pd.Index(history.steps, name="step"))
 
     def replay(self, steps: Sequence[int] | Ints) -> History:
         """The exact state at any steps. Those that were not kept are taken again."""

@@ -9,19 +9,8 @@ from ..descent import Run
 
 def history_csv(run: Run) -> bytes:
     """A line for each kept step."""
-    problem, history, design = run.problem, run.history, run.problem.design
-    columns = {"step": history.steps, "epoch": history.steps / run.plan.steps_per_epoch}
-    columns["mse"] = problem.mse(history.weights)
-    if len(design.held):
-        columns["held-out mse"] = problem.held_mse(history.weights)
-    groups = {"": problem.scaler.to_original(history.weights)}
-    if not problem.scaler.changes_nothing:
-        groups["scaled "] = history.weights
-    for prefix, values in (groups | {"gradient of ": history.gradients}).items():
-        for j, column in enumerate(values.T):
-            columns[f"{prefix}{design.label(j)}"] = column
-    rows = zip(*(column.tolist() for column in columns.values()), strict=True)
-    return csv_bytes(list(columns), rows)
+    frame = run.to_frame().reset_index()
+    return csv_bytes(list(frame), frame.itertuples(index=False))
 
 
 def csv_bytes(names: Sequence[str], rows: Iterable[Sequence[float]]) -> bytes:

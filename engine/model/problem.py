@@ -12,14 +12,27 @@ with `working_` are in the optimizer's units, which differ from the data's when 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from ..limits import MAX_DEGREE, MAX_MAGNITUDE
-from ..support import SEED, Argument, Choice, Flag, Floats, Number, Whole, lazy, may_overflow
+from ..support import (
+    SEED,
+    Argument,
+    Choice,
+    Flag,
+    Floats,
+    Number,
+    Whole,
+    count,
+    lazy,
+    listing,
+    may_overflow,
+)
+from .arrays import frame_of_arrays
 from .design import Design, build_design, column_norms
 from .goal import CLOSE, NEGLIGIBLE, Goal, allowed_gap
 from .scaling import SCALINGS, Scaler, fit_scaler
@@ -79,6 +92,22 @@ class Problem:
             PROBLEM_ARGUMENTS["split_seed"].checked(split_seed),
         )
         self._set_up(design, scaling, scale_target, None)
+
+    @classmethod
+    def from_arrays(cls, X: Any, y: Any, **options: Any) -> "Problem":
+        """From arrays, lists, pandas or tensors. A column of ones in X is the intercept."""
+        frame, target = frame_of_arrays(X, y)
+        ones = [name for name in frame.columns[:-1] if (frame[name] == 1).all()][:1]
+        features = [name for name in frame.columns[:-1] if name not in ones]
+        return cls(frame, target, features, **options)
+
+    def __repr__(self) -> str:
+        design = self.design
+        terms = listing(design.names, 6)
+        return (
+            f"<Problem: {design.target} ~ {terms}; {count(self.rows, 'row')}, scaling "
+            f"{self.scaling}>"
+        )
 
     def _set_up(
         self, design: Design, scaling: str, scale_target: bool, scaler: Scaler | None

@@ -109,3 +109,16 @@ def test_refusals_name_the_cause(options, named):
     frame = pd.DataFrame(columns | {"huge": [1e200, 1], "tiny": [1e-200, 0]})
     with pytest.raises(engine.InputError, match=named):
         engine.Problem(frame, **{"target": "y", "features": ["x"]} | options)
+
+
+def test_from_arrays_takes_a_column_of_ones_as_the_intercept():
+    x, y = np.array([1.0, 2, 4]), [3, 5, 9]
+    for X in (x, np.c_[np.ones(3), x], np.c_[x, np.ones(3)].tolist(), pd.Series(x, name="area")):
+        assert_allclose(engine.Problem.from_arrays(X, np.c_[y]).optimum, [1, 2])
+    problem = engine.Problem.from_arrays(pd.DataFrame({"area": x}), pd.Series(y, name="price"))
+    assert repr(problem) == "<Problem: price ~ intercept and area; 3 rows, scaling none>"
+    run = engine.descend(problem, 0.01, 5)
+    assert repr(run).startswith("<Run: Gradient descent, rate 0.01, 5 steps; MSE ")
+    assert run.to_frame().loc[5, "w1 (area)"] == run.weights[1]
+    with pytest.raises(engine.InputError, match="same rows"):
+        engine.Problem.from_arrays(x, [1, 2])
