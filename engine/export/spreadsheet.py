@@ -10,7 +10,7 @@ from ..descent import Run
 def history_csv(run: Run) -> bytes:
     """A line for each kept step."""
     frame = run.to_frame().reset_index()
-    return csv_bytes(list(frame), frame.itertuples(index=False))
+    return csv_bytes(list(frame.columns), frame.itertuples(index=False))
 
 
 def csv_bytes(names: Sequence[str], rows: Iterable[Sequence[float]]) -> bytes:

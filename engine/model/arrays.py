@@ -41,7 +41,7 @@ def _numbers(values: Any, name: str) -> Floats:
 
 def _names(values: Any) -> list[str]:
     if isinstance(values, pd.DataFrame):
-        names = list(values.columns)
+        names: list[Any] = list(values.columns)
     else:
         names = [values.name] if isinstance(values, pd.Series) else []
     return names if all(isinstance(name, str) for name in names) else []
