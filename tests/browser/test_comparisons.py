@@ -8,7 +8,7 @@ from tests.serving import serve
 def test_learning_rate_by_deep_link_on_a_fresh_server(visit):
     with serve() as fresh:
         rates = visit("/learning-rate", fresh.url)
-        expect(rates.headline).to_contain_text("No rate works")
+        expect(rates.headline).to_contain_text("None of 100 rates converges")
         rates.pick("Scaling", "Standard")
         expect(rates.headline).to_contain_text("rates converge")
         rates.settle()

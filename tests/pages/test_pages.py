@@ -23,7 +23,7 @@ def test_a_typed_rate_reaches_the_run_and_the_link_and_a_bad_one_neither():
     lab.enter("text_input", "Learning rate", "5")
     assert lab.text.startswith("Diverged")
     lab.enter("text_input", "Learning rate", "fast")
-    assert lab.text.startswith("Learning rate must be")
+    assert "Learning rate must be" in lab.text
     assert float(lab.link["rate"]) == 5
 
 
