@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from .analysis import (
+    WORSE,
+    Overfit,
     RateSurvey,
     SafeRate,
     Trial,
@@ -14,20 +16,25 @@ from .analysis import (
     find_causes,
     find_evidence,
     find_fix,
+    find_overfit,
     judge,
 )
 from .descent import Run
 from .support import lazy
 from .wording import (
     Answer,
+    Offer,
     cause_sentence,
     comparison_answer,
     fix_label,
+    fix_overfits_sentence,
     fix_sentence,
     forecast_paragraph,
     guard_paragraph,
     headline_of,
     many_optima_paragraph,
+    offer_of,
+    overfit_sentence,
     rate_paragraph,
     shape_paragraph,
 )
@@ -136,7 +143,26 @@ class Diagnosis:
     def remedy(self) -> Remedy | None:
         """The smallest change that was seen to converge."""
         fix = find_fix(self.trial, self.survey)
-        return Remedy(fix.changes, fix.run, fix_label(fix), fix_sentence(fix)) if fix else None
+        if fix is None:
+            return None
+        sentence, now, then = fix_sentence(fix), self.run.held_out_mse, fix.run.held_out_mse
+        if now and then and then > WORSE * now:
+            sentence += f" {fix_overfits_sentence(now, then)}"
+        return Remedy(fix.changes, fix.run, fix_label(fix), sentence)
+
+    @lazy
+    def _overfit(self) -> Overfit | None:
+        return find_overfit(self.run)
+
+    @property
+    def overfitting(self) -> str:
+        """A sentence, if converging does clearly worse on the held-out rows than it need."""
+        return overfit_sentence(self._overfit) if self._overfit else ""
+
+    @property
+    def against_overfitting(self) -> list[Offer]:
+        """The ridge and the early stop that were seen to do better, the best first."""
+        return list(map(offer_of, self._overfit.alternatives)) if self._overfit else []
 
     @property
     def fix(self) -> Run | None:

@@ -6,6 +6,7 @@ from hashlib import sha256
 from typing import NamedTuple
 
 import pandas as pd
+import pyarrow as pa
 
 from .support import lazy
 
@@ -56,9 +57,14 @@ class Table:
 
     @lazy
     def digest(self) -> str:
-        """A hash of the usable content: tables with equal digests give equal fits."""
-        content = sha256(repr(self.usable).encode())
+        """A hash of the content: tables with equal digests give equal fits."""
+        content = sha256(repr(list(self.frame.columns)).encode())
         content.update(self.frame.index.to_numpy().tobytes())
         for name in self.usable:
             content.update(self.frame[name].to_numpy().tobytes())
+        for name in self.unusable:
+            for chunk in pa.chunked_array(pa.array(self.frame[name])).chunks:
+                content.update(repr((chunk.offset, len(chunk))).encode())
+                for buffer in filter(None, chunk.buffers()):
+                    content.update(buffer)
         return content.hexdigest()

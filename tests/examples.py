@@ -112,6 +112,9 @@ def reference(rows, rate, steps, optimizer="gd", batch_size=None, shuffle=True, 
         elif optimizer == "adam":
             m, v = 0.9 * m + 0.1 * g, 0.999 * v + 0.001 * g**2
             g = m / (1 - 0.9**t) / ((v / (1 - 0.999**t)) ** 0.5 + 1e-8)
+        elif optimizer in ("line_search", "cg"):
+            m, v = g + (g @ g / v if optimizer == "cg" and t > 1 else 0) * m, g @ g
+            g = g @ m / (2 / n * ((X @ m) ** 2).sum()) * m
         elif optimizer == "newton":
             g = np.linalg.solve(X.T @ X, X.T @ errors)
         w = w - np.asarray(rate) * g

@@ -21,6 +21,7 @@ from .evidence import (
     Hovering,
     OnItsWay,
     Overshot,
+    RateRanOut,
     find_evidence,
 )
 from .final_weights import Comparison, Matches, NotFinite, Slipped, Unexplained, compare_weights
@@ -28,6 +29,7 @@ from .fix import Fix, find_fix
 from .glance import FinalWeights, Glance, Losses, NoNumbers, glance_at
 from .layouts import log_of
 from .loop_findings import Departure, LoopFindings, examine
+from .overfitting import WORSE, Alternative, Overfit, find_overfit
 from .races import rank, run_entrant, work_until
 from .rate_search import best_trial, sweep, sweep_rates, tune, tuned_rate
 from .scalings import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
@@ -39,6 +41,8 @@ from .verdict import Trial, Verdict, judge
 __all__ = [
     "FAIR_FRACTION",
     "ILL_CONDITIONED",
+    "WORSE",
+    "Alternative",
     "AtRest",
     "Bouncing",
     "Cause",
@@ -62,7 +66,9 @@ __all__ = [
     "NoNumbers",
     "NotFinite",
     "OnItsWay",
+    "Overfit",
     "Overshot",
+    "RateRanOut",
     "RateSurvey",
     "SafeRate",
     "Slipped",
@@ -82,6 +88,7 @@ __all__ = [
     "find_causes",
     "find_evidence",
     "find_fix",
+    "find_overfit",
     "glance_at",
     "judge",
     "log_of",

@@ -36,15 +36,19 @@ def diverges(run: Run, theory: Theory) -> bool:
     if run.final_excess > BLOWN_UP * error_scale(run):
         return True
     if plan.method.is_linear and plan.full_batch:
-        last_rate = plan.largest_rate * plan.decay(np.array([max(run.steps, 1)]))[0]
+        last_rate = plan.largest_rate * _last_multiplier(run)
         return bool(last_rate > theory.forecast_for(plan).limit * (1 + AT_THE_LIMIT))
     if plan.decays:
         return False
     if plan.method.is_linear:
-        return explodes(run.problem, plan)
+        return explodes(run.problem, plan.with_rates_times(_last_multiplier(run)))
     # What a rule that is not linear does from far away says nothing of this run.
     further = run.carried_on(run.steps + _probe_steps(plan))
     return further.final_excess > BLOWN_UP * error_scale(run)
+
+
+def _last_multiplier(run: Run) -> float:
+    return float(run.plan.decay(np.array([max(run.steps, 1)]))[0])
 
 
 @may_overflow
@@ -53,7 +57,12 @@ def explodes(problem: Problem, plan: Plan) -> bool:
     size = abs(problem.working_optimum).max() + abs(problem.triangle[:, -1]).max() + 1
     start = FAR * size * np.random.default_rng(0).standard_normal(plan.size)
     probe = replace(
-        plan, start=tuple(start), steps=_probe_steps(plan), schedule="constant", tolerance=None
+        plan,
+        start=tuple(start),
+        steps=_probe_steps(plan),
+        schedule="constant",
+        changes=(),
+        tolerance=None,
     )
     end = execute(problem, probe, kept=2, accounted=False).working_weights
     before, after = np.linalg.norm(problem.offset(np.array([start, end])), axis=1)

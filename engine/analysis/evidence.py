@@ -1,9 +1,8 @@
 """What a headline may say of a verdict. Each claim about a cause is checked by a further run."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
-from ..descent import Plan, Run, execute
+from ..descent import SCHEDULES, Plan, Run, execute
 from .convergence import converged_at, ends_close, later_miss, with_tail
 from .divergence import error_scale
 from .oscillation import FURTHER_OFF, ends_further_off, stays_further_off
@@ -57,6 +56,11 @@ class AtRest:
 
 
 @dataclass(frozen=True)
+class RateRanOut:
+    """The rate decays so fast that the run comes to rest short of the optimum."""
+
+
+@dataclass(frozen=True)
 class Hovering:
     """It no longer improves."""
 
@@ -78,7 +82,16 @@ class OnItsWay:
 
 
 Evidence = (
-    Diverged | Converged | FurtherOff | Overshot | Bouncing | AtRest | Hovering | Stall | OnItsWay
+    Diverged
+    | Converged
+    | FurtherOff
+    | Overshot
+    | Bouncing
+    | AtRest
+    | RateRanOut
+    | Hovering
+    | Stall
+    | OnItsWay
 )
 
 
@@ -94,6 +107,8 @@ def find_evidence(trial: Trial, survey: RateSurvey) -> Evidence:
         return _too_large(run)
     if trial.verdict is Verdict.STALLED and survey.stall:
         return survey.stall
+    if trial.plateau and SCHEDULES[plan.schedule].runs_out:
+        return RateRanOut()
     if trial.plateau:
         rests = plan.method.has_guard and trial.plateau.one_sided
         return AtRest() if rests else _hovering(trial, trial.plateau)
@@ -105,7 +120,7 @@ def find_evidence(trial: Trial, survey: RateSurvey) -> Evidence:
 
 
 def _limit(plan: Plan, survey: RateSurvey) -> float | None:
-    if plan.decays:
+    if plan.rate_varies:
         return None  # such a rate can start above the limit, and the run still converge
     if not isinstance(plan.rate, tuple):
         return survey.stable_rate
@@ -115,10 +130,10 @@ def _limit(plan: Plan, survey: RateSurvey) -> float | None:
 
 def _too_large(run: Run) -> Evidence:
     if ends_further_off(run):
-        return FurtherOff(run.mse, on_average=False)
+        return FurtherOff(run.problem.floor + run.final_excess, on_average=False)
     if stays_further_off(run):
         return FurtherOff(run.problem.floor + run.ledger.recent_error(), on_average=True)
-    if run.plan.decays and (peak := run.ledger.highest) > FURTHER_OFF * error_scale(run):
+    if run.plan.rate_varies and (peak := run.ledger.highest) > FURTHER_OFF * error_scale(run):
         return Overshot(run.problem.floor + peak)
     return Bouncing()
 
@@ -133,18 +148,17 @@ def _hovering(trial: Trial, plateau: Plateau) -> Hovering:
         batches_to_blame=full_batch_twin(run) is not None,
         rate_to_blame=_does_better(run, 1 / OTHER_RATE),
         decay_cures=run.plan.can_carry_on
-        and converged_at(_but(run, schedule="cosine")) is not None,
+        and converged_at(_again(run, replace(run.plan, schedule="cosine"))) is not None,
     )
 
 
 def _does_better(run: Run, factor: float) -> bool:
-    other = _but(run, rate=run.plan.rate_times(factor))
+    other = _again(run, run.plan.with_rates_times(factor))
     if other.ending == "overflow":
         return False
     start, ours, theirs = run.excess[0], run.ledger.recent_error(), other.ledger.recent_error()
     return bool(theirs < CLEARLY_LESS * ours or 0 < 2 * (start - ours) < start - theirs)
 
 
-def _but(run: Run, **changes: Any) -> Run:
-    plan = replace(run.plan, tolerance=None, **changes)
-    return execute(run.problem, plan, kept=2, until=run.steps)
+def _again(run: Run, plan: Plan) -> Run:
+    return execute(run.problem, replace(plan, tolerance=None), kept=2, until=run.steps)

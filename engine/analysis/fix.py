@@ -20,6 +20,7 @@ FORECAST_COST = 500_000_000  # of the one run that a candidate needs when theory
 STAYING_COST = 30_000_000  # of carrying a candidate on, to see that it did not converge by luck
 STAYS_FOR, STAYS_AT_LEAST = 20, 20_000  # times its steps, and steps
 LONGER, FEWEST_LONGER_STEPS = 100, 10_000
+CENTRED = {"none": "center", "divide": "standard"}
 FASTER = 3  # times the rate
 LARGER_BATCH = 16  # times the rows
 
@@ -34,6 +35,7 @@ class Fix:
     run: Run
     converged_at: int
     longer: bool
+    moves_the_optimum: bool  # as scaling does under a penalty
     faster: bool  # the run was slow, and this has a much larger rate
 
 
@@ -51,7 +53,14 @@ def find_fix(trial: Trial, survey: RateSurvey) -> Fix | None:
             before, after = _settings(run), _settings(fixed)
             changed = {name: new for name, new in after.items() if new != before[name]}
             faster = trial.verdict is Verdict.SLOW and fixed.plan.largest_rate > FASTER * trial.rate
-            return Fix(changed, fixed, step, fixed.plan.steps > run.plan.steps, faster)
+            return Fix(
+                changed,
+                fixed,
+                step,
+                fixed.plan.steps > run.plan.steps,
+                _moves_the_optimum(run.problem, fixed.problem),
+                faster,
+            )
     return None
 
 
@@ -68,8 +77,12 @@ def _candidates(run: Run, verdict: Verdict) -> Iterator[Changes]:
     elif verdict is not Verdict.STALLED:
         yield {}
 
-    standard = {"scaling": "standard"}
-    scaled: Changes = standard if _standardizing_helps(run) else {}
+    # Under a penalty, dividing a column changes the model. Centring it does not.
+    harmless = (
+        CENTRED.get(run.problem.scaling, run.problem.scaling) if run.problem.ridge else "standard"
+    )
+    standard = {"scaling": harmless}
+    scaled: Changes = standard if _scaling_helps(run, harmless) else {}
     if scaled:
         yield scaled
     if plan.schedule != decay["schedule"] and (scaled or verdict is not Verdict.STALLED):
@@ -94,20 +107,32 @@ def _candidates(run: Run, verdict: Verdict) -> Iterator[Changes]:
         if optimizer != plan.optimizer and not method.divides_by_curvature:
             yield scaled | plain | {"optimizer": optimizer}
     yield plain | {"optimizer": "newton"}
+    if run.problem.ridge:
+        yield plain | {"optimizer": "gd", "scaling": "standard"} | longer
 
 
-def _standardizing_helps(run: Run) -> bool:
-    now, then = (Theory(each, run.plan.setup) for each in (run.problem, _standardized(run.problem)))
+def _scaling_helps(run: Run, scaling: str) -> bool:
+    now, then = (
+        Theory(each, run.plan.setup) for each in (run.problem, _scaled(run.problem, scaling))
+    )
     return then.felt_condition_number < now.felt_condition_number / 2
 
 
-def _standardized(problem: Problem) -> Problem:
-    return problem.rescaled("standard", problem.scale_target)
+def _scaled(problem: Problem, scaling: str) -> Problem:
+    return (
+        problem if scaling == problem.scaling else problem.rescaled(scaling, problem.scale_target)
+    )
+
+
+def _moves_the_optimum(before: Problem, after: Problem) -> bool:
+    return bool(before.ridge) and (before.scaler.scale[:-1] != after.scaler.scale[:-1]).any().item()
 
 
 def _converging(run: Run, changes: Changes) -> tuple[Run, int] | None:
     settings = dict(changes)
-    problem = _standardized(run.problem) if settings.pop("scaling", None) else run.problem
+    problem = _scaled(run.problem, settings.pop("scaling", run.problem.scaling))
+    if "rate" not in changes:
+        settings["changes"] = ()  # the rate that is found is for the whole run
     for plan in _plans(problem, replace(run.plan, **settings), changes):
         if found := _verified(problem, plan):
             # A length that the user did not choose should be no more than the run needs.
@@ -127,7 +152,7 @@ def _plans(problem: Problem, plan: Plan, changes: Changes) -> Iterator[Plan]:
     else:
         theory = Theory(problem, plan.setup.within(TUNED_COST))
         # A linear rule's noise cannot help where even the average of such runs falls short.
-        if theory.setup.method.is_adaptive or theory.some_rate_converges:
+        if not theory.setup.method.follows_the_forecast or theory.some_rate_converges:
             yield theory.setup.at(tuned_rate(theory, thorough=False))
 
 
@@ -168,5 +193,5 @@ def _ample(steps: float) -> int:
 
 
 def _settings(run: Run) -> Changes:
-    names = ("optimizer", "batch_size", "schedule", "tolerance", "steps", "rate")
+    names = ("optimizer", "batch_size", "schedule", "tolerance", "changes", "steps", "rate")
     return {"scaling": run.problem.scaling} | {name: getattr(run.plan, name) for name in names}

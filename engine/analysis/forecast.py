@@ -55,7 +55,7 @@ class Forecast:
             stretch = np.sqrt(np.maximum(ratios, 1e-200))
             spectrum = problem.spectrum
             if proportions is not None:
-                spectrum = spectrum_of(problem.root * stretch, problem.design.rank)
+                spectrum = spectrum_of(problem.root * stretch, problem.rank)
             self.curvatures = setup.gradient_scale * spectrum.values
             self.directions = spectrum.directions * stretch[:, None]
             to_coordinates = spectrum.directions / stretch[:, None]

@@ -53,7 +53,6 @@ class LoopFindings:
     wrong_loss: WrongLoss | None = None
     jitters: bool = False
     start_is_known: bool = False
-    target_is_binary: bool = False
 
 
 def examine(problem: Problem, log: Log, rate: float | None) -> LoopFindings | None:
@@ -83,7 +82,6 @@ def examine(problem: Problem, log: Log, rate: float | None) -> LoopFindings | No
         None if best.slip in ("none", "printed-loss") else _departure(fit, right),
         best.wrong_loss,
         jitters=_jitters(path),
-        target_is_binary=bool(np.isin(problem.design.train[:, -1], (0, 1)).all()),
         start_is_known=bool(fit.steps[0] or fit.layout.counts[0] == 0),
     )
 

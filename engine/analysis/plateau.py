@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..descent import PARTS, Run, execute
+from ..descent import PARTS, SCHEDULES, Run, execute
 from ..support import may_overflow
 from .convergence import ends_close, with_tail
 from .theory import Theory
@@ -28,7 +28,8 @@ class Plateau:
 def find_plateau(run: Run, theory: Theory) -> Plateau | None:
     """None while it is still improving."""
     plan = run.plan
-    if plan.method.is_linear and plan.full_batch:
+    runs_out = SCHEDULES[plan.schedule].runs_out
+    if plan.method.is_linear and plan.full_batch and not runs_out:
         return None  # each direction's error shrinks for ever
     if not plan.can_carry_on:
         return _noise_at_the_end(run)
@@ -54,7 +55,7 @@ def full_batch_twin(run: Run) -> Run | None:
     if run.plan.full_batch:
         return None
     twin = execute(
-        run.problem, replace(run.plan.on_full_batch(), steps=run.steps, tolerance=None), kept=2
+        run.problem, replace(run.plan.on_full_batch(), tolerance=None), kept=2, until=run.steps
     )
     better = twin.ledger.recent_error() < run.ledger.recent_error() / BETTER
     return twin if twin.ending != "overflow" and (better or ends_close(twin)) else None
@@ -69,7 +70,8 @@ def _noise_at_the_end(run: Run) -> Plateau | None:
 def _drifts_down(run: Run, theory: Theory) -> bool:
     """Whether the error is mostly distance that is still being covered, however slowly."""
     plan = run.plan
-    if plan.method.is_linear:  # the average of such runs follows the full-batch forecast
+    if plan.method.is_linear and not SCHEDULES[plan.schedule].runs_out:
+        # The average of such runs follows the full-batch forecast
         forecast, rate = theory.forecast_for(plan), plan.mean_rate(run.steps)
         distance = run.problem.excess(forecast.weights(rate, run.steps))
         if rate < forecast.limit and distance > run.ledger.recent_error() * (1 - 1 / BETTER):

@@ -45,7 +45,7 @@ def conventions_for(printed: Printed, mse: Floats, uncertainty: Floats, rows: in
 def mse_of(layout: Layout) -> tuple[Floats, Floats]:
     """In the optimizer's units, at the printed weights; and how far their rounding can move it."""
     problem = layout.problem
-    mse = problem.mse(layout.weights) / problem.mse_unit
+    mse = problem.objective(layout.weights) / problem.mse_unit
     shift = (
         np.nan_to_num(layout.tolerance, posinf=0)
         @ np.linalg.norm(problem.root, axis=0)
@@ -98,7 +98,7 @@ def _readings(run: Run, steps: Ints) -> Iterator[tuple[Floats, int]]:
         return values
 
     for by in dict.fromkeys([0, 1, plan.steps_per_epoch]):
-        yield earlier(by, lambda history: problem.mse(history.weights)), plan.rows
+        yield earlier(by, lambda history: problem.objective(history.weights)), plan.rows
     if plan.full_batch:
         return
     for by in (1, 0):

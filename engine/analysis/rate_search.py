@@ -97,6 +97,8 @@ def tuned_rate(theory: Theory, thorough: bool = True) -> float:
         fine = np.geomspace(best / spacing, min(best * spacing, high), fine_trials + 2)
         return best_after_trying(fine[1:-1])
 
+    if setup.method.finds_its_own_step:
+        best_after_trying(np.ones(1))
     best = search(COARSE_TRIALS, FINE_TRIALS)
     if thorough and setup.cost <= THOROUGH_COST:
         best = search(MORE_COARSE_TRIALS, MORE_FINE_TRIALS)

@@ -26,7 +26,7 @@ def find_stall(theory: Theory) -> Stall | None:
     problem, setup, condition = theory.problem, theory.setup, theory.felt_condition_number
     if condition < ILL_CONDITIONED:
         return None
-    if not setup.method.is_adaptive:
+    if setup.method.follows_the_forecast:
         if theory.some_rate_converges:
             return None  # whatever holds this run back, it is not the valley
         longer = Theory(problem, replace(setup, steps=HOPELESS * setup.steps))
@@ -40,6 +40,8 @@ def find_stall(theory: Theory) -> Stall | None:
         return execute(problem, plan, kept=2).ledger.arrival is not None
 
     rates = [rounded(rate, 2) for rate in np.geomspace(*theory.search_range, GRID_RATES)]
+    if setup.method.finds_its_own_step and arrives(1.0):
+        return None
     # Every fourth rate goes first: if one of those gets there, the rest need not run.
     for first in (2, 0, 3, 1):
         if any(on_all_cores(arrives, rates[first::4])):

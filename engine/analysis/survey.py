@@ -1,7 +1,7 @@
 """What runs at many rates show of a setup. It serves every rate that a user then tries."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..descent import Run, Setup
 from ..model import Problem
@@ -28,6 +28,8 @@ class RateSurvey:
     @lazy
     def stall(self) -> Stall | None:
         """The evidence that no rate gets there in these steps, if there is any."""
+        if self.setup.changes:  # any rate may take the place of those
+            return find_stall(Theory(self.problem, replace(self.setup, changes=())))
         return find_stall(self.theory)
 
     @lazy

@@ -50,7 +50,7 @@ class Theory:
     @may_overflow
     def plain_limit(self) -> float:
         """2/λmax: the limit of plain descent along the average gradient of these batches."""
-        if self.setup.method.divides_by_curvature:
+        if self.setup.method.finds_its_own_step:
             return 2.0
         steepest = np.float64(self.setup.gradient_scale * self.problem.spectrum.steepest)
         return float(min(2 / steepest, HUGE))
@@ -80,7 +80,9 @@ class Theory:
         inputs = self.problem.working_rows[:, :-1]
         lengths = np.einsum("ij,ij->i", inputs, inputs)
         row = int(lengths.argmax())
-        rate = 2 / (self.setup.gradient_scale * self.setup.rows * lengths[row])
+        rate = 2 / (
+            self.setup.gradient_scale * self.setup.rows * (lengths[row] + self.problem.ridge)
+        )
         return SafeRate(float(min(rate, HUGE)), self.problem.design.lines[row])
 
     @property
@@ -97,7 +99,7 @@ class Theory:
             return 1.0
         if method.is_adaptive:
             unit_columns = problem.root / column_norms(problem.root)
-            return spectrum_of(unit_columns, problem.design.rank).condition_number
+            return spectrum_of(unit_columns, problem.rank).condition_number
         return problem.spectrum.condition_number
 
     @lazy
@@ -123,7 +125,7 @@ class Theory:
         low, high = self.rate_range
         if self.setup.method.is_adaptive:
             return RateRange(low, high)
-        is_sharp = self.setup.method.is_linear and not self.setup.decays
+        is_sharp = not (self.setup.method.has_guard or self.setup.decays)
         return RateRange(low, high * (UNDER_THE_LIMIT if is_sharp else OVER_THE_LIMIT))
 
     @property
@@ -133,7 +135,10 @@ class Theory:
         too_small = high * min(1e-3, 0.05 / self.setup.steps)
         if self.setup.method.is_adaptive:
             too_small /= LONGEST_ADAPTIVE_STEP
-        return [rounded(rate, 3) for rate in np.geomspace(too_small, 3 * high, SWEPT_RATES)]
+        rates = [rounded(rate, 3) for rate in np.geomspace(too_small, 3 * high, SWEPT_RATES)]
+        if self.setup.method.finds_its_own_step:
+            rates[abs(np.log(rates)).argmin()] = 1.0
+        return rates
 
     @lazy
     def _candidate_rates(self) -> Floats:

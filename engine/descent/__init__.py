@@ -5,7 +5,8 @@ from .inspection import InspectedStep, inspect_step, next_updates
 from .ledger import PARTS
 from .losses import LOSSES
 from .methods import METHODS
-from .plan import PLAN_ARGUMENTS, RATE, RUN_SETTINGS, Plan, Setup, steps_per_epoch
+from .plan import PLAN_ARGUMENTS, RUN_SETTINGS, Plan, Setup, steps_per_epoch
+from .rate_changes import RATE, RateChange
 from .run import Run, descend, execute, weights_after
 from .saddle import OUTCOMES, SaddleRun, saddle_runs
 from .schedules import SCHEDULES
@@ -27,6 +28,7 @@ __all__ = [
     "History",
     "InspectedStep",
     "Plan",
+    "RateChange",
     "Run",
     "SaddleRun",
     "Setup",

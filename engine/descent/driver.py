@@ -70,7 +70,7 @@ class Driver:
         return history.take(np.searchsorted(history.steps, steps))
 
     def _drive(self, first: int, carry: kernel.Carry, kept: Ints, tolerance: float) -> Outcome:
-        loop = kernel.loop_for(self.plan, self.feed.sums)
+        loop = kernel.loop_for(self.plan, self.feed)
         tape = kernel.Tape(
             steps=kept.copy(),
             states=np.empty((len(kept), kernel.STATE_ROWS, self.plan.size)),
@@ -111,7 +111,7 @@ class Driver:
             block = block._replace(first=first, stop=end, position=batches_done * plan.batch)
             if plan.shuffled:
                 block = block._replace(order=shuffled_epochs(plan.seed, plan.rows, epoch, epochs))
-            if plan.decays:
+            if plan.rate_varies:
                 block = block._replace(decay=plan.decay(np.arange(first + 1, end + 1)))
             yield from self._pieces(block)
             first = end
@@ -134,6 +134,6 @@ class Driver:
         epochs = BLOCK_COST // (plan.steps_per_epoch * plan.step_cost)
         if plan.shuffled:
             epochs = min(epochs, BLOCK_DRAWS // plan.rows)
-        if plan.decays:
+        if plan.rate_varies:
             epochs = min(epochs, BLOCK_DRAWS // plan.steps_per_epoch)
         return max(epochs, 1)

@@ -9,7 +9,7 @@ import numpy as np
 from ..support import Floats, Ints, may_overflow
 from .history import History
 from .kernel import GRADIENT, SQUARES, VELOCITY
-from .plan import Plan
+from .losses import LOSSES
 from .run import Run
 from .shuffling import shuffled_epochs
 
@@ -34,7 +34,7 @@ def inspect_step(run: Run, number: int) -> InspectedStep:
     rows = np.arange(batch * plan.batch, min((batch + 1) * plan.batch, plan.rows))
     if plan.shuffled:
         rows = shuffled_epochs(plan.seed, plan.rows, epoch, 1)[rows].astype(np.int64)
-    terms = _terms(plan, pair.states[0], number)
+    terms = _terms(run, pair.states[0], number)
     return InspectedStep(
         number,
         epoch + 1,
@@ -45,29 +45,26 @@ def inspect_step(run: Run, number: int) -> InspectedStep:
     )
 
 
-def next_updates(plan: Plan, history: History) -> Floats:
+def next_updates(run: Run, history: History) -> Floats:
     """What the step after each of these subtracts from the weights."""
     pairs = zip(history.states, history.steps.tolist(), strict=True)
-    return np.array([_terms(plan, state, step + 1)["update"] for state, step in pairs])
+    return np.array([_terms(run, state, step + 1)["update"] for state, step in pairs])
 
 
 @may_overflow
-def _terms(plan: Plan, state: Floats, t: int) -> dict[str, Any]:
-    rate = plan.rates * plan.decay(np.array([t]))
+def _terms(run: Run, state: Floats, t: int) -> dict[str, Any]:
+    plan, rule = run.plan, run.plan.method.rule
+    g, m, v = state[[GRADIENT, VELOCITY, SQUARES]]  # copies, which steering may change
+    feed = plan.method.source.feed(run.problem, LOSSES[plan.loss], plan.full_batch)
+    step = feed.steer(feed.inputs, feed.loss.gradient_scale(plan.rows), g, m, v, plan.size)
     inputs = (
-        state[GRADIENT],
-        rate,
-        state[VELOCITY],
-        state[SQUARES],
-        *plan.method.rule.constants(t, plan.hyper_values),
+        g,
+        plan.rates * plan.decay(np.array([t])),
+        m,
+        v,
+        *rule.constants(t, plan.hyper_values),
     )
-    update, m, v = plan.method.rule.update(*inputs)
-    named = dict(zip(signature(plan.method.rule.update).parameters, inputs, strict=True))
-    return named | {
-        "t": t,
-        "m₀": state[VELOCITY],
-        "v₀": state[SQUARES],
-        "m": m,
-        "v": v,
-        "update": update,
-    }
+    update, m, v = rule.update(*inputs)
+    named = dict(zip(signature(rule.update).parameters, inputs, strict=True))
+    before = {"g": state[GRADIENT], "m₀": state[VELOCITY], "v₀": state[SQUARES]}
+    return named | before | {"t": t, "step": step, "m": m, "v": v, "update": update}

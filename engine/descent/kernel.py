@@ -23,7 +23,7 @@ from . import intrinsics
 from .intrinsics import stack_floats
 from .plan import Plan
 from .shuffling import Order
-from .sources import Batch, row_at
+from .sources import Batch, Feed, row_at
 from .tally import EMPTY_TALLY, counted, load_tally, restarted, store_tally
 
 # Rows of a state. The gradient is the one at these weights, which the next step will use.
@@ -87,8 +87,8 @@ def carry_from(state: Floats, smoothed: float) -> Carry:
 _building = Lock()
 
 
-def loop_for(plan: Plan, sums: Callable[..., float]) -> Compiled:
-    """The loop for this plan's rule and these sums: loop(inputs, goal, block, carry, tape, slot).
+def loop_for(plan: Plan, feed: Feed) -> Compiled:
+    """The loop for this plan's rule and this feed: loop(inputs, goal, block, carry, tape, slot).
 
     It returns the tape's next free slot, and how the block ended.
     """
@@ -100,7 +100,9 @@ def loop_for(plan: Plan, sums: Callable[..., float]) -> Compiled:
     known_size = plan.size if plan.size == USUAL_SIZE or long_and_narrow else ANY_SIZE
     rule = plan.method.rule
     with _building:
-        return _specialised(rule.update, rule.constants, sums, known_size, plan.full_batch)
+        return _specialised(
+            rule.update, rule.constants, feed.sums, feed.steer, known_size, plan.full_batch
+        )
 
 
 @inlined
@@ -114,6 +116,7 @@ def _specialised(
     update: Callable[..., Update],
     constants: Callable[..., tuple[float, ...]],
     sums: Callable[..., float],
+    steer: Callable[..., float],
     known_size: int,
     full_batch: bool,
 ) -> Compiled:
@@ -169,6 +172,7 @@ def _specialised(
                 next_kept = tape.steps[slot]
 
             # The update.
+            steer(inputs, factor, g, m, v, size)
             decay = block.decay[step - block.first] if len(block.decay) else 1.0
             now = constants(step + 1, block.hyper)
             for j in range(size):
@@ -189,7 +193,7 @@ def _specialised(
         store_tally(tally, carry.tally)
         return slot, ending
 
-    parts = [inlined(function) for function in (update, constants, sums)]
+    parts = [inlined(function) for function in (update, constants, sums, steer)]
     modules = [*map(getmodule, [*parts, row_at, counted, allowed_gap]), intrinsics]
     texts = [getsource(module) for module in modules if module]
     return Compiled(

@@ -1,11 +1,12 @@
 """The usual gradient, of the squared errors: g ∝ Xᵀ(Xw − y)."""
 
 from ..model import Problem
-from ..support import Floats
+from ..support import Floats, inlined
 from .losses import Loss
-from .sources import Batch, Feed, GradientSource, row_at, row_error
+from .sources import Batch, Feed, GradientSource, add_penalty, row_at, row_error
 
 
+@inlined
 def sums_over_rows(rows: Floats, batch: Batch, w: Floats, g: Floats, size: int) -> float:
     """From the batch's own rows."""
     squares = 0.0
@@ -17,6 +18,14 @@ def sums_over_rows(rows: Floats, batch: Batch, w: Floats, g: Floats, size: int) 
         for j in range(size):
             g[j] += pull * rows[row, j]
     return squares
+
+
+def penalised_sums(
+    inputs: tuple[Floats, Floats], batch: Batch, w: Floats, g: Floats, size: int
+) -> float:
+    """The same with a ridge penalty, which a triangle would already hold."""
+    rows, penalties = inputs
+    return sums_over_rows(rows, batch, w, g, size) + add_penalty(penalties, batch, w, g, size)
 
 
 def sums_over_triangle(triangle: Floats, batch: Batch, w: Floats, g: Floats, size: int) -> float:
@@ -41,4 +50,6 @@ class LeastSquares(GradientSource):
         """The triangle for a full batch, and otherwise the rows."""
         if full_batch:
             return Feed(sums_over_triangle, problem.triangle, loss)
+        if problem.ridge:
+            return Feed(penalised_sums, (problem.working_rows, problem.penalties), loss)
         return Feed(sums_over_rows, problem.working_rows, loss)

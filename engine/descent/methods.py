@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from ..rules import RULES, Rule
 from .least_squares import LeastSquares
+from .line_search import ConjugateGradients, LineSearch
 from .newton import Newton
 from .sources import GradientSource
 from .waterfall import Waterfall
@@ -51,6 +52,21 @@ class Method:
         return self.source.divides_by_curvature
 
     @property
+    def finds_its_own_step(self) -> bool:
+        """Whether rate 1 is the exact step, whatever the data, and 2 is the limit."""
+        return self.source.divides_by_curvature or self.source.searches_line
+
+    @property
+    def follows_the_forecast(self) -> bool:
+        """Whether theory gives its average path, or at least one that it cannot outrun."""
+        return self.is_linear or self.has_guard
+
+    @property
+    def formula(self) -> tuple[str, ...]:
+        """The update, for display."""
+        return self.source.update_formula or self.rule.formula
+
+    @property
     def has_guard(self) -> bool:
         """Whether it shrinks some rows' gradients, so that it can rest away from the optimum."""
         return self.source.has_guard
@@ -59,4 +75,6 @@ class Method:
 METHODS = {name: Method(rule.label, rule, LeastSquares()) for name, rule in RULES.items()} | {
     "newton": Method("Newton", RULES["gd"], Newton()),
     "waterfall": Method("Waterfall (瀑布下降法)", RULES["gd"], Waterfall()),
+    "line_search": Method("Line search", RULES["gd"], LineSearch()),
+    "cg": Method("Conjugate gradients", RULES["gd"], ConjugateGradients()),
 }

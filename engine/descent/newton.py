@@ -41,13 +41,17 @@ class Newton(GradientSource):
 
     def script_set_up(self, problem: Problem) -> list[str]:
         """The pseudo-inverse of X, computed once."""
-        if problem.design.rank < problem.size:
+        if problem.ridge:
+            return ["inverse = np.linalg.pinv(np.vstack([X, np.diag(np.sqrt(len(y) * ridge))]), 0)"]
+        if problem.rank < problem.size:
             return [f"inverse = np.linalg.pinv(X, {RANK_TOLERANCE})"]
         return [
             "norms = np.linalg.norm(X, axis=0)  # equal columns give an accurate inverse",
             "inverse = np.linalg.pinv(X / norms) / norms[:, None]",
         ]
 
-    def script_gradient(self, inputs: str, factor: str) -> list[str]:
+    def script_gradient(self, problem: Problem, inputs: str, factor: str) -> list[str]:
         """One product with that inverse."""
+        if problem.ridge:
+            return ["g = inverse @ np.append(errors, np.sqrt(len(y) * ridge) * w)"]
         return ["g = inverse @ errors  # the gradient divided by the Hessian"]

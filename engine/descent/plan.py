@@ -8,7 +8,7 @@ from typing import Any, Self
 import numpy as np
 
 from ..errors import InputError
-from ..limits import MAX_ROWS, MAX_STEPS, MAX_WORK
+from ..limits import MAX_RATE_CHANGES, MAX_ROWS, MAX_STEPS, MAX_WORK
 from ..rules import HYPERPARAMETERS
 from ..support import (
     SEED,
@@ -18,6 +18,7 @@ from ..support import (
     Flag,
     Floats,
     Ints,
+    Many,
     Maybe,
     Named,
     Number,
@@ -30,11 +31,11 @@ from ..support import (
 )
 from .losses import LOSSES, Loss
 from .methods import METHODS, Method
+from .rate_changes import RATE, RateChange, RateChangeType, rates_in_force
 from .schedules import SCHEDULES, Schedule
 
 STEP_OVERHEAD = 10  # the smallest step takes about as long as this many multiplications
 
-RATE = Number(1e-300, 1e300, "above 0, such as 0.01 or 1e-7")
 HYPER = Named({name: Number(h.low, h.high) for name, h in HYPERPARAMETERS.items()}, ",")
 
 
@@ -54,6 +55,8 @@ PLAN_ARGUMENTS = {
     "loss": Argument("Loss", _one_of(LOSSES), "mse"),
     "schedule": Argument("Rate schedule", _one_of(SCHEDULES), "constant"),
     "power": Argument("Power p", Number(0, 2), 0.25),
+    "half_life": Argument("Half-life", Maybe(Number(1e-3, 1e12, "of steps above 0")), None),
+    "changes": Argument("Changes of rate", Many(RateChangeType(), MAX_RATE_CHANGES), ()),
     "tolerance": Argument("Stop on tolerance", Maybe(Number(0, 1e300)), None),
     "smoothing": Argument("Smoothing", Number(0, 0.9999), 0.9),
 }
@@ -76,6 +79,8 @@ class Setup:
     loss: str
     schedule: str
     power: float
+    half_life: float | None  # None: a quarter of the run
+    changes: tuple[RateChange, ...]
     tolerance: float | None
     smoothing: float
 
@@ -208,8 +213,17 @@ class Setup:
 
     @property
     def decays(self) -> bool:
-        """Whether the rate changes through the run."""
+        """Whether a schedule lowers the rate through the run."""
         return SCHEDULES[self.schedule].multiplier is not None
+
+    @property
+    def rate_varies(self) -> bool:
+        """Whether the rate decays, or is changed in mid-run."""
+        return self.decays or bool(self.changes)
+
+    def lengthened(self, steps: int) -> Self:
+        """The same run with more steps, and so with the half-life that it had."""
+        return replace(self, steps=steps, half_life=self.half_life or self.steps / 4)
 
     @property
     def can_carry_on(self) -> bool:
@@ -219,7 +233,8 @@ class Setup:
     @property
     def schedule_settings(self) -> dict[str, float]:
         """What the schedule's function takes, besides the update's number."""
-        return {name: getattr(self, name) for name in SCHEDULES[self.schedule].settings}
+        settled = self.lengthened(self.steps)
+        return {name: getattr(settled, name) for name in SCHEDULES[self.schedule].settings}
 
     def decay(self, updates: Ints) -> Floats:
         """The rate's multiplier in each of these updates, counted from 1."""
@@ -230,7 +245,7 @@ class Setup:
     @property
     def predictable(self) -> bool:
         """Whether theory gives every step of such a run in closed form."""
-        return self.method.is_linear and self.full_batch and not self.decays
+        return self.method.is_linear and self.full_batch and not self.rate_varies
 
 
 @dataclass(frozen=True)
@@ -241,7 +256,16 @@ class Plan(Setup):
 
     def _check(self) -> None:
         self._check_length("learning rate", self.rate)
+        if self.changes and isinstance(self.rate, tuple):
+            raise InputError("A change of rate needs one rate for all weights, not one for each.")
         super()._check()
+
+    def decay(self, updates: Ints) -> Floats:
+        """With any changes of rate too, as multiples of the first rate."""
+        if not self.changes:
+            return super().decay(updates)
+        in_force = rates_in_force(self.largest_rate, self.changes, updates)
+        return super().decay(updates) * in_force / self.largest_rate
 
     @property
     def setup(self) -> Setup:
@@ -260,7 +284,7 @@ class Plan(Setup):
 
     def mean_rate(self, steps: int) -> float:
         """The largest rate, averaged over the first `steps` updates."""
-        if not self.decays:
+        if not self.rate_varies:
             return self.largest_rate
         updates = np.linspace(1, max(steps, 1), 200).round().astype(np.int64)
         return self.largest_rate * float(self.decay(updates).mean())
@@ -269,13 +293,13 @@ class Plan(Setup):
         """The same run without its batches' noise. A summed loss gets a rate to match."""
         full = replace(self, batch_size=None)
         ratio = 1.0 if self.method.is_adaptive else self.gradient_scale / full.gradient_scale
-        return replace(full, rate=self.rate_times(ratio))
+        return full.with_rates_times(ratio)
 
-    def rate_times(self, factor: float) -> float | tuple[float, ...]:
-        """The rate, or each weight's, multiplied."""
-        if isinstance(self.rate, tuple):
-            return tuple(factor * rate for rate in self.rate)
-        return factor * self.rate
+    def with_rates_times(self, factor: float) -> "Plan":
+        """With every rate multiplied: each weight's, and each later one."""
+        rate = tuple(factor * self.rates) if isinstance(self.rate, tuple) else factor * self.rate
+        changes = tuple(RateChange(after, factor * later) for after, later in self.changes)
+        return replace(self, rate=rate, changes=changes)
 
 
 def steps_per_epoch(rows: int, batch_size: int | None) -> int:

@@ -78,6 +78,23 @@ class Run:
         return float(self.problem.mse(self.working_weights))
 
     @property
+    def cost(self) -> float:
+        """After the last step: what a student's own code prints."""
+        return float(self.problem.objective(self.working_weights)) * self.cost_unit
+
+    @property
+    def cost_unit(self) -> float:
+        """From the objective in the data's units, to the run's convention in the optimizer's."""
+        return LOSSES[self.plan.loss].value_scale(self.problem.rows) / self.problem.mse_unit
+
+    @property
+    def held_out_mse(self) -> float | None:
+        """After the last step. None if no rows are held out."""
+        if not len(self.problem.design.held):
+            return None
+        return float(self.problem.held_mse(self.working_weights))
+
+    @property
     def excess(self) -> Floats:
         """The MSE above the optimum's, at each kept step."""
         return self.trajectory.excess
@@ -123,7 +140,7 @@ class Run:
 
     def carried_on(self, last: int) -> "Run":
         """Take further steps, up to step `last`. The result's history starts where this ends."""
-        plan = replace(self.plan, steps=last, tolerance=None)
+        plan = replace(self.plan.lengthened(last), tolerance=None)
         samples = part_ends(self.steps, last, CARRIED_ON_SAMPLES)
         kept = np.union1d(samples, samples[:-1] + 1)  # in pairs, which show a zig-zag
         history, ledger, ending = _driver(self.problem, plan, True).resume(self.history, kept)
@@ -158,7 +175,7 @@ def descend(
     loss: str = "mse",
     **more: Any,
 ) -> Run:
-    """Take every step. `more`: schedule, power, tolerance, smoothing and the rule's own."""
+    """Take every step. `more`: the schedule's settings, changes, tolerance, and so on."""
     plan = Plan.of(
         problem.rows,
         problem.size,

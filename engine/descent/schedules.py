@@ -23,11 +23,22 @@ def cosine(t: Ints, steps: int) -> Floats:
     return (1 + np.cos(np.pi * (t - 1) / steps)) / 2
 
 
+def exponential(t: Ints, half_life: float) -> Floats:
+    """Halved again every `half_life` steps."""
+    return 2.0 ** (-(t - 1) / half_life)
+
+
+def harmonic(t: Ints, half_life: float) -> Floats:
+    """A half after `half_life` steps, a third after twice as many, and so on."""
+    return 1 / (1 + (t - 1) / half_life)
+
+
 class Schedule(NamedTuple):
     """How the rate changes through a run. A constant rate has no `multiplier`."""
 
     label: str
     multiplier: Callable[..., Floats] | None = None
+    runs_out: bool = False  # its rates add up to a limit, however long the run
 
     @property
     def settings(self) -> list[str]:
@@ -39,4 +50,6 @@ SCHEDULES = {
     "constant": Schedule("Constant"),
     "inverse": Schedule("1/tᵖ", inverse_power),
     "cosine": Schedule("Cosine", cosine),
+    "exponential": Schedule("Exponential", exponential, runs_out=True),
+    "harmonic": Schedule("Harmonic", harmonic),
 }

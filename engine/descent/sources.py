@@ -33,12 +33,18 @@ class Batch(NamedTuple):
     factor: float  # of the loss's gradient, for this many rows
 
 
+def no_steering(inputs: Any, factor: float, g: Floats, m: Floats, v: Floats, size: int) -> float:
+    """Leave the gradient as it is. A source may instead turn it into a direction of its own."""
+    return 1.0
+
+
 class Feed(NamedTuple):
     """A source, ready for one run."""
 
     sums: Callable[..., float]
     inputs: Any
     loss: Loss
+    steer: Callable[..., float] = no_steering
 
 
 class GradientSource(ABC):
@@ -48,6 +54,8 @@ class GradientSource(ABC):
     is_linear: ClassVar[bool] = True  # in the weights, so that theory can forecast it
     divides_by_curvature: ClassVar[bool] = False
     has_guard: ClassVar[bool] = False
+    searches_line: ClassVar[bool] = False
+    update_formula: ClassVar[tuple[str, ...]] = ()  # in place of the rule's
     formula: ClassVar[str]  # for display; {factor} stands for the loss's
     script_functions: ClassVar[tuple[Callable[..., Any], ...]] = ()  # that its lines call
 
@@ -67,8 +75,10 @@ class GradientSource(ABC):
         """NumPy lines that go before the loop. They can use X and y."""
         return []
 
-    def script_gradient(self, inputs: str, factor: str) -> list[str]:
+    def script_gradient(self, problem: Problem, inputs: str, factor: str) -> list[str]:
         """NumPy lines that set g, from w, `errors` and the batch's rows, named `inputs`."""
+        if problem.ridge:
+            return [f"g = {factor} * ({inputs}.T @ errors + len(errors) * ridge * w)"]
         return [f"g = {factor} * {inputs}.T @ errors"]
 
 
@@ -95,3 +105,14 @@ def row_error(rows: Floats, row: int, w: Floats, start: int, size: int) -> float
     if (size - start) % 2:
         half += rows[row, size - 1] * w[size - 1]
     return error + half
+
+
+@inlined
+def add_penalty(penalties: Floats, batch: Batch, w: Floats, g: Floats, size: int) -> float:
+    """Add the ridge's pull, λ·w for each of the batch's rows, and return its part of Σ e²."""
+    squares = 0.0
+    for j in range(size):
+        pull = batch.length * penalties[j] * w[j]
+        g[j] += batch.factor * pull
+        squares += pull * w[j]
+    return squares

@@ -12,7 +12,7 @@ import numpy as np
 from ..model import Problem
 from ..support import Floats, Ints, inlined, may_overflow
 from .losses import Loss
-from .sources import Batch, Feed, GradientSource
+from .sources import Batch, Feed, GradientSource, add_penalty
 
 SHRUNK = "shrunk"  # the name of the run's count of row gradients that the guard shrank
 
@@ -36,6 +36,7 @@ class WaterfallInputs(NamedTuple):
     """
 
     rows: Floats
+    penalties: Floats  # the ridge's, which the guard leaves alone
     shrunk_earlier: Ints
     shrunk_latest: Ints
 
@@ -62,7 +63,7 @@ def waterfall_sums(inputs: WaterfallInputs, batch: Batch, w: Floats, g: Floats, 
         g[j] *= batch.factor
     inputs.shrunk_earlier[0] += inputs.shrunk_latest[0]
     inputs.shrunk_latest[0] = shrunk
-    return squares
+    return squares + add_penalty(inputs.penalties, batch, w, g, size)
 
 
 class Waterfall(GradientSource):
@@ -76,7 +77,11 @@ class Waterfall(GradientSource):
     def feed(self, problem: Problem, loss: Loss, full_batch: bool) -> Feed:
         """The rows, with the counters at zero."""
         counters = np.zeros((2, 1), np.int64)
-        return Feed(waterfall_sums, WaterfallInputs(problem.working_rows, *counters), loss)
+        return Feed(
+            waterfall_sums,
+            WaterfallInputs(problem.working_rows, problem.penalties, *counters),
+            loss,
+        )
 
     def rows_per_step(self, rows: int, batch: int, size: int) -> int:
         """All of them: the guard looks at each row, so no triangle can stand in."""
@@ -86,13 +91,13 @@ class Waterfall(GradientSource):
         """How many row gradients were shrunk in the steps taken."""
         return {SHRUNK: int(feed.inputs.shrunk_earlier[0])}
 
-    def script_gradient(self, inputs: str, factor: str) -> list[str]:
+    def script_gradient(self, problem: Problem, inputs: str, factor: str) -> list[str]:
         """Shrinking a row's error shrinks its gradient alike."""
         return [
             "smallest, largest = abs(2 * errors[:, None] * X).min(axis=1), abs(w).max()",
             "shrunk = guard_acts(smallest, largest)",
             "errors[shrunk] *= guard_factor(smallest[shrunk], largest)",
-            *super().script_gradient(inputs, factor),
+            *super().script_gradient(problem, inputs, factor),
         ]
 
 

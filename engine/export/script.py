@@ -9,6 +9,7 @@ from typing import Any
 
 from ..descent import LOSSES, SCHEDULES, Plan, Run, shuffle
 from ..rules import unchanging
+from ..support import format_exact
 from .spreadsheet import csv_bytes
 
 EXPLOSION = 1e20  # times the error at both ends of the run
@@ -41,7 +42,7 @@ def script(run: Run) -> str:
         [
             f'"""{title}"""\n\nfrom pathlib import Path\n\nimport numpy as np',
             *map(_plain_source, _functions(plan)),
-            "\n".join([*_set_up(run), "", *_loop(plan, run.steps), "", *_report(run), ""]),
+            "\n".join([*_set_up(run), "", *_loop(run), "", *_report(run), ""]),
         ]
     )
 
@@ -100,6 +101,10 @@ def _set_up(run: Run) -> list[str]:
     ]
     if plan.method.rule.hyper or plan.method.rule.constants is not unchanging:
         lines.append(f"hyper = {plan.hyper_values}  # {', '.join(plan.method.rule.hyper)}")
+    if problem.ridge:
+        lines.append(f"ridge = np.array({problem.penalties.tolist()})  # each weight's λ")
+    if plan.changes:
+        lines.append(f"changes = {dict(plan.changes)}  # the rate after so many steps")
     if not plan.full_batch:
         lines.append("order = np.arange(len(y))")
     if plan.shuffled:
@@ -107,8 +112,11 @@ def _set_up(run: Run) -> list[str]:
     return lines + plan.method.source.script_set_up(problem)
 
 
-def _loop(plan: Plan, steps: int) -> list[str]:
+def _loop(run: Run) -> list[str]:
+    plan, steps = run.plan, run.steps
     rule, body = plan.method.rule, []
+    if plan.changes:
+        body.append("rate = changes.get(t - 1, rate)")
     inputs, targets = "X", "y"
     if not plan.full_batch:
         body.append(f"first = (t - 1) % {plan.steps_per_epoch} * {plan.batch}")
@@ -120,7 +128,7 @@ def _loop(plan: Plan, steps: int) -> list[str]:
     loss = LOSSES[plan.loss]
     factor = f"{loss.factor:g} / len(errors)" if loss.averaged else f"{loss.factor:g}"
     body.append(f"errors = {inputs} @ w - {targets}")
-    body += plan.method.source.script_gradient(inputs, factor)
+    body += plan.method.source.script_gradient(run.problem, inputs, factor)
     rate = "rate"
     if multiplier := SCHEDULES[plan.schedule].multiplier:
         settings = ", ".join(f"{name}={value}" for name, value in plan.schedule_settings.items())
@@ -135,10 +143,18 @@ def _loop(plan: Plan, steps: int) -> list[str]:
 
 
 def _report(run: Run) -> list[str]:
-    scaler = run.problem.scaler
+    problem, scaler, lines = run.problem, run.problem.scaler, []
+    if run.cost != run.mse:
+        objective = (
+            "np.mean((X @ w - y) ** 2) + ridge @ w**2"
+            if problem.ridge
+            else "np.mean((X @ w - y) ** 2)"
+        )
+        times = format_exact(LOSSES[run.plan.loss].value_scale(problem.rows))
+        lines.append(f'print("cost:", {times} * ({objective}))')
     if scaler.changes_nothing:
-        return ['print("MSE:", np.mean((X @ w - y) ** 2))', 'print("weights:", w.tolist())']
-    lines = [
+        return [*lines, 'print("MSE:", np.mean((X @ w - y) ** 2))', 'print("weights:", w.tolist())']
+    lines += [
         'print("MSE:", np.mean((X @ w - y) ** 2) * scale[-1] ** 2)',
         "w = w * scale[-1] / scale[:-1]  # back to the data's units",
     ]

@@ -7,6 +7,7 @@ then the target. If there is an intercept, it is column 0.
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,8 +15,9 @@ import pandas as pd
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_MAGNITUDE, MAX_ROWS, MAX_WEIGHTS
 from ..support import Floats, Ints, count, format_number, lazy, listing, may_overflow
+from .features import Column, read_feature
 from .scaling import Moments, Scaler, fit_scaler, moments_of
-from .terms import Intercept, Power, Term, polynomial_terms
+from .terms import Intercept, Power, Term
 
 QR_BLOCK_CELLS = 8000  # stays in the cache, and too small for BLAS to start threads that compete
 QR_BLOCK_SHAPE = 8  # a block is at least this many times as tall as wide, or restacking dominates
@@ -33,8 +35,12 @@ class Design:
     train: Floats
     held: Floats
     lines: pd.Index  # of the training rows, in the file
-    blank_lines: Mapping[str, pd.Index]  # by column: where it has no number
+    blank_lines: Mapping[str, pd.Index]  # by feature or target: where it has no value
     dropped: int  # rows, for their blanks
+    filled: Mapping[str, int]  # by feature: how many of its blanks were filled
+    levels: Mapping[str, Sequence[Any]]  # by column, for those that are taken as categories
+    train_columns: Mapping[str, Column]  # the table's columns that the terms are made from
+    held_columns: Mapping[str, Column]
 
     @property
     def size(self) -> int:
@@ -63,23 +69,25 @@ class Design:
         return f"{self.symbols[weight]} ({self.names[weight]}{units})"
 
     @property
-    def feature_positions(self) -> list[int]:
-        """For each feature, the column of X that holds it as it is."""
-        return [self.terms.index(Power(name)) for name in self.features]
-
-    @property
     def is_straight(self) -> bool:
-        """Whether the fit is a straight line in each feature."""
-        return {*self.terms} <= {Intercept(), *map(Power, self.features)}
+        """Whether the fit is a straight line in each of the table's columns."""
+        powers = (term for term in self.terms if isinstance(term, Power))
+        return all(term.exponent == 1 and term.formula.is_column for term in powers)
+
+    @lazy
+    def target_is_binary(self) -> bool:
+        """Whether the target takes just the values 0 and 1."""
+        ends = (self.moments.low[-1], self.moments.high[-1]) == (0, 1)
+        return ends and bool(np.isin(self.train[:, -1], (0, 1)).all())
 
     @lazy
     def moments(self) -> Moments:
         """Of each column of the training rows."""
         return moments_of(self.train)
 
-    def new_rows(self, features: Mapping[str, Floats]) -> Floats:
-        """[X y] for new values of the features, by name, with zeros for the unknown target."""
-        return _stack(self.terms, features, np.zeros(len(features[self.features[0]])))
+    def new_rows(self, columns: Mapping[str, Column]) -> Floats:
+        """[X y] for new values of the table's columns, with zeros for the unknown target."""
+        return _stack(self.terms, columns, np.zeros(len(next(iter(columns.values())))))
 
     def triangle(self, scaler: Scaler, held: bool = False) -> Floats:
         """The R of [X y] = QR for the scaled rows, of shape (size + 1, size + 1).
@@ -95,8 +103,7 @@ class Design:
     def rank(self) -> int:
         """The number of independent columns of X."""
         raw = self.triangle(self._standard.part_way(0))[:-1, :-1]
-        singular_values = np.linalg.svd(raw / column_norms(raw), compute_uv=False)
-        return int((singular_values > RANK_TOLERANCE * singular_values[0]).sum())
+        return rank_of(raw)
 
     @lazy
     def _standard(self) -> Scaler:
@@ -119,34 +126,55 @@ def build_design(
     degree: int,
     holdout: float,
     split_seed: int,
+    fill: str,
 ) -> Design:
-    """Drop the rows that lack a chosen column, split the rest, and compute the terms."""
-    terms = polynomial_terms(features, degree, intercept)
-    _check_shape(len(frame), len(terms), target, features)
-    columns = {name: _numbers(frame, name) for name in (*features, target)}
-    blank = {name: ~np.isfinite(values) for name, values in columns.items()}
-    complete = np.flatnonzero(~np.logical_or.reduce(list(blank.values())))
+    """Drop the rows that lack a value, split the rest, and compute the terms."""
+    _check_choice(len(frame), target, features)
+    goal = read_feature(frame, target, may_have_levels=False)
+    inputs = [read_feature(frame, name) for name in features]
+    needed = [*inputs, goal] if fill == "drop" else [goal]
+    complete = np.flatnonzero(~np.logical_or.reduce([each.blank for each in needed]))
     if not len(complete):
-        raise InputError(f"No row has a number in all of {listing(list(columns))}.")
+        raise InputError(f"No row has a value in all of {listing([each.name for each in needed])}.")
     held, train = _split(complete, holdout, split_seed)
 
-    def matrix(rows: Ints | slice) -> Floats:
-        chosen = {name: values[rows] for name, values in columns.items()}
-        return _stack(terms, chosen, chosen[target])
+    terms: list[Term] = [Intercept()] if intercept else []
+    levels = {each.formula.columns[0]: each.levels(complete) for each in inputs if each.has_levels}
+    for each in inputs:
+        # With an intercept, the first level is the one that the others are measured from.
+        own_levels = levels[each.formula.columns[0]][intercept:] if each.has_levels else ()
+        terms += each.terms(own_levels, degree, fill, train)
+    _check_size(len(frame), len(terms))
 
-    uses_every_row = len(train) == len(frame)  # in order, so that the columns need no copy
+    columns = {name: values for each in inputs for name, values in each.columns.items()}
+    # Every row in order needs no copy.
+    train_rows = slice(None) if len(train) == len(frame) else train
+    train_columns = {name: values[train_rows] for name, values in columns.items()}
+    held_columns = {name: values[held] for name, values in columns.items()}
     design = Design(
         target,
         tuple(features),
-        terms,
-        train=matrix(slice(None) if uses_every_row else train),
-        held=matrix(held),
+        tuple(terms),
+        train=_stack(terms, train_columns, goal.values[train_rows]),
+        held=_stack(terms, held_columns, goal.values[held]),
         lines=frame.index[train],
-        blank_lines={name: frame.index[at] for name, at in blank.items() if at.any()},
+        blank_lines={each.name: frame.index[each.blank] for each in needed if each.blank.any()},
         dropped=len(frame) - len(complete),
+        filled={
+            each.name: blanks for each in inputs if (blanks := int(each.blank[complete].sum()))
+        },
+        levels=levels,
+        train_columns=train_columns,
+        held_columns=held_columns,
     )
     _check_magnitudes(design)
     return design
+
+
+def rank_of(matrix: Floats) -> int:
+    """The number of independent columns, whatever their sizes."""
+    singular_values = np.linalg.svd(matrix / column_norms(matrix), compute_uv=False)
+    return int((singular_values > RANK_TOLERANCE * singular_values[0]).sum())
 
 
 def column_norms(matrix: Floats) -> Floats:
@@ -156,7 +184,7 @@ def column_norms(matrix: Floats) -> Floats:
 
 
 @may_overflow
-def _stack(terms: Sequence[Term], columns: Mapping[str, Floats], target: Floats) -> Floats:
+def _stack(terms: Sequence[Term], columns: Mapping[str, Column], target: Floats) -> Floats:
     matrix = np.empty((len(target), len(terms) + 1), order="F")
     for j, term in enumerate(terms):
         matrix[:, j] = term.compute(columns)
@@ -176,32 +204,25 @@ def _check_magnitudes(design: Design) -> None:
             )
 
 
-def _check_shape(rows: int, size: int, target: str, features: Sequence[str]) -> None:
+def _check_choice(rows: int, target: str, features: Sequence[str]) -> None:
     if not features:
         raise InputError("Choose at least one feature.")
     if target in features:
         raise InputError(f"{target} is the target, so it cannot be a feature too.")
-    if size > MAX_WEIGHTS:
-        raise InputError(f"That is {size:,} weights; the limit is {MAX_WEIGHTS}.")
+    if len(features) > MAX_WEIGHTS:
+        _check_size(rows, len(features))
     if rows > MAX_ROWS:
         raise InputError(f"The table has {rows:,} rows; the limit is {MAX_ROWS:,}.")
+
+
+def _check_size(rows: int, size: int) -> None:
+    if size > MAX_WEIGHTS:
+        raise InputError(f"That is {size:,} weights; the limit is {MAX_WEIGHTS}.")
     if rows * size > MAX_CELLS:
         raise InputError(
             f"{rows:,} rows × {size} weights is past the limit of {MAX_CELLS:,}. "
             "Choose fewer features or a lower degree."
         )
-
-
-def _numbers(frame: pd.DataFrame, name: str) -> Floats:
-    if name not in frame.columns:
-        raise InputError(f"There is no column {name}. There are {listing(list(frame), 8)}.")
-    column = frame[name]
-    if column.ndim > 1:
-        raise InputError(f"More than one column is named {name}.")
-    if column.dtype.kind not in "biuf":
-        reason = frame.attrs.get("unusable", {}).get(name, "it does not hold numbers")
-        raise InputError(f"Column {name} cannot be used: {reason.rstrip('.')}.")
-    return column.to_numpy(float, na_value=np.nan)
 
 
 def _split(rows: Ints, holdout: float, seed: int) -> tuple[Ints, Ints]:

@@ -6,7 +6,11 @@ X has shape (n, size), with the intercept's ones in column 0. With [X y] = Q·[[
 
     MSE(w) = (|Rw − z|² + ρ²) / n = floor + |R(w − optimum)|² / n
 
-so once R is known, nothing here needs the rows. Weights have shape (..., size). Names that start
+so once R is known, nothing here needs the rows. A ridge penalty λ·Σw², over all weights but the
+intercept, is the same as further rows √(nλ)·I with targets of zero. R then includes those, and
+`floor`, `excess` and the spectrum are all of that objective.
+
+Weights have shape (..., size). Names that start
 with `working_` are in the optimizer's units, which differ from the data's when columns are scaled.
 """
 
@@ -33,7 +37,8 @@ from ..support import (
     may_overflow,
 )
 from .arrays import frame_of_arrays
-from .design import Design, build_design, column_norms
+from .design import Design, build_design, column_norms, rank_of
+from .features import FILLS
 from .goal import CLOSE, NEGLIGIBLE, Goal, allowed_gap
 from .scaling import SCALINGS, Scaler, fit_scaler
 from .spectrum import Spectrum, spectrum_of
@@ -49,6 +54,8 @@ PROBLEM_ARGUMENTS = {
     "scale_target": Argument("Scale the target too", Flag(), False),
     "holdout": Argument("Hold-out share", Number(0, 0.99), 0.0),
     "split_seed": Argument("Split seed", SEED, 42),
+    "fill": Argument("Blank cells", Choice(FILLS), "drop"),
+    "ridge": Argument("Ridge λ", Number(0, 1e30), 0.0),
 }
 
 
@@ -69,6 +76,7 @@ class Problem:
     scaling: str
     scale_target: bool
     scaler: Scaler
+    ridge: float
 
     def __init__(
         self,
@@ -81,6 +89,8 @@ class Problem:
         holdout: float = 0.0,
         split_seed: int = 42,
         scale_target: bool = False,
+        fill: str = "drop",
+        ridge: float = 0.0,
     ) -> None:
         design = build_design(
             frame,
@@ -90,8 +100,9 @@ class Problem:
             PROBLEM_ARGUMENTS["degree"].checked(degree),
             PROBLEM_ARGUMENTS["holdout"].checked(holdout),
             PROBLEM_ARGUMENTS["split_seed"].checked(split_seed),
+            PROBLEM_ARGUMENTS["fill"].checked(fill),
         )
-        self._set_up(design, scaling, scale_target, None)
+        self._set_up(design, scaling, scale_target, None, ridge)
 
     @classmethod
     def from_arrays(cls, X: Any, y: Any, **options: Any) -> "Problem":
@@ -110,12 +121,13 @@ class Problem:
         )
 
     def _set_up(
-        self, design: Design, scaling: str, scale_target: bool, scaler: Scaler | None
+        self, design: Design, scaling: str, scale_target: bool, scaler: Scaler | None, ridge: float
     ) -> None:
         scaling = PROBLEM_ARGUMENTS["scaling"].checked(scaling)
         scale_target = PROBLEM_ARGUMENTS["scale_target"].checked(scale_target)
         scaler = scaler or fit_scaler(design.moments, scaling, design.intercept, scale_target)
         vars(self).update(design=design, scaling=scaling, scale_target=scale_target, scaler=scaler)
+        vars(self)["ridge"] = PROBLEM_ARGUMENTS["ridge"].checked(ridge)
 
     def rescaled(
         self, scaling: str, scale_target: bool = False, scaler: Scaler | None = None
@@ -125,8 +137,28 @@ class Problem:
         A `scaler` takes the place of the one that would be fitted for that scaling.
         """
         other = object.__new__(Problem)
-        other._set_up(self.design, scaling, scale_target, scaler)
+        other._set_up(self.design, scaling, scale_target, scaler, self.ridge)
         return other
+
+    def with_ridge(self, ridge: float) -> "Problem":
+        """The same rows and scaling, under another penalty."""
+        if ridge == self.ridge:
+            return self
+        other = object.__new__(Problem)
+        other._set_up(self.design, self.scaling, self.scale_target, self.scaler, ridge)
+        return other
+
+    @property
+    def penalties(self) -> Floats:
+        """Each weight's λ."""
+        penalties = np.full(self.size, self.ridge)
+        penalties[: self.design.intercept] = 0
+        return penalties
+
+    @lazy
+    def rank(self) -> int:
+        """The number of directions in which the objective curves."""
+        return max(self.design.rank, rank_of(self.root)) if self.ridge else self.design.rank
 
     @property
     def rows(self) -> int:
@@ -146,7 +178,13 @@ class Problem:
     @lazy
     def triangle(self) -> Floats:
         """[[R, z], [0, ρ]]: size + 1 rows with the same loss and gradient as all the rows."""
-        return self.design.triangle(self.scaler)
+        triangle = self.design.triangle(self.scaler)
+        if not self.ridge:
+            return triangle
+        penalty_rows = (
+            np.eye(self.size, self.size + 1) * np.sqrt(self.rows * self.penalties)[:, None]
+        )
+        return np.asarray(np.linalg.qr(np.vstack([triangle, penalty_rows]), mode="r"))
 
     @property
     def root(self) -> Floats:
@@ -156,7 +194,7 @@ class Problem:
     @lazy
     def spectrum(self) -> Spectrum:
         """How steep the loss is in each direction."""
-        return spectrum_of(self.root, self.design.rank)
+        return spectrum_of(self.root, self.rank)
 
     @lazy
     def _decomposition(self) -> _Decomposition:
@@ -167,16 +205,16 @@ class Problem:
     @lazy
     def null_space(self) -> Floats:
         """Orthonormal columns along which the weights can move without changing the fit."""
-        if self.design.rank == self.size:
+        if self.rank == self.size:
             return np.empty((self.size, 0))
-        null = self._decomposition.right[:, self.design.rank :]
+        null = self._decomposition.right[:, self.rank :]
         null = np.where(abs(null) > NOISE_IN_A_WEIGHT, null, 0)
         return np.linalg.qr(null / self._decomposition.norms).Q
 
     @lazy
     def inverse(self) -> Floats:
         """The pseudo-inverse of R."""
-        rank = self.design.rank
+        rank = self.rank
         if rank == self.size:
             return np.linalg.inv(self.root)
         left, values, right, norms = self._decomposition
@@ -187,7 +225,7 @@ class Problem:
     def working_optimum(self) -> Floats:
         """The solution of Rw = z. With dependent columns, the shortest of the many."""
         z = self.triangle[:-1, -1]
-        if self.design.rank == self.size:
+        if self.rank == self.size:
             return np.linalg.solve(self.root, z)  # back-substitution, blind to column sizes
         return self.inverse @ z
 
@@ -206,13 +244,13 @@ class Problem:
     def offset(self, working_weights: Floats) -> Floats:
         """From the nearest optimum to these weights."""
         offset = working_weights - self.working_optimum
-        if self.design.rank < self.size:
+        if self.rank < self.size:
             offset -= offset @ self.null_space @ self.null_space.T
         return offset
 
     def nearest_optimum(self, working_weights: Floats) -> Floats:
         """In working units. Weights that have exploded are near none, and get the shortest."""
-        if self.design.rank == self.size:
+        if self.rank == self.size:
             return self.working_optimum
         if self.excess(working_weights) ** 0.5 > EXPLODED * self.design.moments.rms[-1]:
             return self.working_optimum
@@ -220,7 +258,7 @@ class Problem:
 
     @lazy
     def floor(self) -> float:
-        """The least-squares MSE."""
+        """The least value of the objective: without a penalty, the least-squares MSE."""
         mse = float(self._mse_on(self.triangle, self.rows, self.working_optimum))
         return mse if mse > (ROUNDING * self.design.moments.rms[-1]) ** 2 else 0.0
 
@@ -279,9 +317,15 @@ class Problem:
             & (self.excess(working_weights) <= self.goal.most)
         )
 
+    def objective(self, working_weights: Floats) -> Floats:
+        """The MSE and any penalty, in the data's units."""
+        return self.floor + self.excess(working_weights)
+
     def mse(self, working_weights: Floats) -> Floats:
         """On the training rows, in the data's units."""
-        return self.floor + self.excess(working_weights)
+        if not self.ridge:
+            return self.objective(working_weights)
+        return self._mse_on(self.design.triangle(self.scaler), self.rows, working_weights)
 
     def held_mse(self, working_weights: Floats) -> Floats:
         """On the held-out rows, in the data's units."""

@@ -3,6 +3,7 @@
 from .comparison import Answer, comparison_answer
 from .headline import headline_of
 from .loops import glance_sentences, loop_details, loop_lead, settings_lead
+from .overfitting import Offer, fix_overfits_sentence, offer_of, overfit_sentence
 from .rates import forecast_paragraph, guard_paragraph, rate_paragraph, sweep_summary
 from .remedy import fix_label, fix_sentence
 from .slip_table import SLIP_WORDS
@@ -11,9 +12,11 @@ from .valley import cause_sentence, many_optima_paragraph, shape_paragraph
 __all__ = [
     "SLIP_WORDS",
     "Answer",
+    "Offer",
     "cause_sentence",
     "comparison_answer",
     "fix_label",
+    "fix_overfits_sentence",
     "fix_sentence",
     "forecast_paragraph",
     "glance_sentences",
@@ -22,6 +25,8 @@ __all__ = [
     "loop_details",
     "loop_lead",
     "many_optima_paragraph",
+    "offer_of",
+    "overfit_sentence",
     "rate_paragraph",
     "settings_lead",
     "shape_paragraph",

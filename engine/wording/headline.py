@@ -12,6 +12,7 @@ from ..analysis import (
     Hovering,
     OnItsWay,
     Overshot,
+    RateRanOut,
     Stall,
 )
 from ..descent import Plan, Run
@@ -35,7 +36,10 @@ def _sentences(run: Run, evidence: Evidence) -> list[str]:
         case FurtherOff():
             return [_further_off(run, evidence), _too_large(run.plan)]
         case Overshot(peak_mse=peak):
-            rose = f"The MSE rose to {format_number(peak, 3)} before the rate had decayed."
+            rose = (
+                f"The {_measure(run)} rose to {format_number(peak, 3)} before the rate had come "
+                "down."
+            )
             return [_worst_weight(run), rose, _too_large(run.plan)]
         case Bouncing():
             return [_worst_weight(run), _bouncing(run.plan)]
@@ -43,6 +47,11 @@ def _sentences(run: Run, evidence: Evidence) -> list[str]:
             return [
                 _worst_weight(run),
                 "The guard shrinks some rows' pull, so it has come to rest beside the optimum.",
+            ]
+        case RateRanOut():
+            return [
+                _worst_weight(run),
+                "The rate decays so fast that the run comes to rest short of the optimum.",
             ]
         case Hovering():
             return _hovering(run, evidence)
@@ -58,29 +67,42 @@ def _worst_weight(run: Run) -> str:
     reached, optimum = format_distinct(
         *problem.denoised(np.array([run.weights, run.optimum]))[:, worst]
     )
-    return f"{problem.design.label(worst)} is {reached}; least squares says {optimum}."
+    return f"{problem.design.label(worst)} is {reached}; {_authority(run)} says {optimum}."
+
+
+def _authority(run: Run) -> str:
+    return "ridge regression" if run.problem.ridge else "least squares"
+
+
+def _measure(run: Run) -> str:
+    return "penalised MSE" if run.problem.ridge else "MSE"
 
 
 def _start_mse(run: Run) -> str:
-    return format_number(float(run.problem.mse(run.plan.start_weights)), 3)
+    return format_number(float(run.problem.objective(run.plan.start_weights)), 3)
 
 
 def _growth(run: Run) -> str:
     if run.ending == "overflow":
-        return f"The MSE overflows at step {run.steps:,}."
+        return f"The {_measure(run)} overflows at step {run.steps:,}."
     if run.final_excess > run.excess[0]:
-        return _further_off(run, FurtherOff(run.mse, on_average=False))
+        return _further_off(run, FurtherOff(run.problem.floor + run.final_excess, on_average=False))
     return "Carried on, the error grows without bound."
 
 
 def _further_off(run: Run, evidence: FurtherOff) -> str:
     start, now = _start_mse(run), format_number(evidence.mse, 3)
     if evidence.on_average:
-        return f"The MSE began at {start}, and averages {now} in the last quarter of the run."
-    return f"The MSE has grown from {start} to {now}."
+        return (
+            f"The {_measure(run)} began at {start}, and averages {now} in the last quarter of the "
+            "run."
+        )
+    return f"The {_measure(run)} has grown from {start} to {now}."
 
 
 def _too_large(plan: Plan) -> str:
+    if plan.changes:
+        return "One of its rates is too large."
     if isinstance(plan.rate, tuple):
         return "These rates are too large."
     return f"Rate {format_number(plan.rate)} is too large."
@@ -101,7 +123,7 @@ def _above_the_limit(plan: Plan, limit: float | None) -> str:
 
 def _converged(run: Run, evidence: Converged) -> list[str]:
     sentences = [
-        f"The weights match least squares from step {evidence.step:,} on, "
+        f"The weights match {_authority(run)} from step {evidence.step:,} on, "
         f"with MSE {format_number(run.mse)}."
     ]
     if evidence.above_limit:
@@ -131,7 +153,7 @@ def _hovering(run: Run, evidence: Hovering) -> list[str]:
         peak, floor = format_distinct(evidence.peak_mse, run.problem.floor)
         sentences = [
             f"It first reaches the optimum at step {evidence.arrived_at:,}, but keeps jumping off: "
-            f"the MSE goes from {floor} up to {peak}."
+            f"the {_measure(run)} goes from {floor} up to {peak}."
         ]
     if evidence.batches_to_blame:
         sentences.append(f"Each batch of {count(run.plan.batch, 'row')} pulls its own way.")

@@ -99,7 +99,7 @@ def _remarks(found: LoopFindings) -> list[str]:
             "mean of error × x."
         ]
     remarks = []
-    if found.target_is_binary:
+    if problem.design.target_is_binary:
         remarks.append(
             f"{problem.design.target} is only 0 or 1. If your loop has a sigmoid, it is logistic "
             "regression, and this checks straight-line fits only."

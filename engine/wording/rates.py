@@ -12,6 +12,8 @@ def rate_paragraph(survey: RateSurvey, trial: Trial) -> str:
     """The limit, the best rate, and the safe rate with batches."""
     theory, setup = survey.theory, survey.setup
     method, limit = setup.method, survey.stable_rate
+    if limit is None and method.finds_its_own_step:
+        return "At rate 1, each step goes to the lowest point on its line. Above 2 it goes uphill."
     if limit is None:
         no_limit = f"Theory gives {method.label} no sharp limit on the rate."
         if method.is_adaptive:
@@ -28,6 +30,8 @@ def rate_paragraph(survey: RateSurvey, trial: Trial) -> str:
             f"With these batches, trial runs of {method.label} explode at a constant rate above "
             f"about {format_number(limit, 2)}."
         ]
+    if setup.changes:
+        sentences.append("This run changes its rate on the way.")
     if setup.decays:
         sentences.append("This run's rate decays, so it can start higher than that.")
     if best:

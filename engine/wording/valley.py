@@ -53,6 +53,11 @@ def shape_paragraph(theory: Theory, causes: Sequence[str]) -> str:
         "rate, and the flat one then sets the pace.",
         *causes,
     ]
+    if theory.problem.ridge:
+        plain = format_number(theory.problem.with_ridge(0).spectrum.condition_number, 2)
+        sentences.append(
+            f"The penalty is part of this shape: without it, the condition number is {plain}."
+        )
     if method.is_adaptive:
         sentences.append(
             f"{method.label} gives each weight its own step size, which undoes the columns' sizes "

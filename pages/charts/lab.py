@@ -125,7 +125,7 @@ def _plane(
     if diagnosis.verdict in (Verdict.STALLED, Verdict.SLOW):
         chart = replace(chart, marks=[*chart.marks, *crawl_marks(plane)])
     if experiment.view == "step":
-        chart = plane.with_arrows(chart, frames, next_updates(run.plan, frames))
+        chart = plane.with_arrows(chart, frames, next_updates(run, frames))
     return replace(
         chart,
         legend=[*(Key(path.name, path.color) for path in paths), *chart.legend],

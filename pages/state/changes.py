@@ -13,11 +13,11 @@ from .settings import SETTINGS, UPLOAD, Experiment, Group, checked, settings_in
 from .workspace import DESIGN_SETTINGS, READING_SETTINGS, Upload, Workspace
 
 # A rate that suits the data before one of these changes is useless after it.
-RESHAPING = set(settings_in(Group.MODEL, without=("holdout", "split_seed")))
+RESHAPING = set(settings_in(Group.MODEL, without=("holdout", "split_seed", "fill", "ridge")))
 # `pair` numbers the weights of one model, so it means nothing for the next.
 KEPT_WITH_NEW_DATA = settings_in(Group.SCREEN, Group.RACE, Group.SADDLE, without=("pair",))
 # These change the rows, and so how steep the loss is, but leave the model as it is.
-ROW_CHANGES = {*settings_in(Group.DATA), "holdout", "split_seed"}
+ROW_CHANGES = {*settings_in(Group.DATA), "holdout", "split_seed", "fill", "ridge"}
 STEADY = 1.25  # a limit that moves by less than this factor leaves a stable rate alone
 FEWEST_FIRST_STEPS = 10_000  # for data that brings no settings of its own
 
@@ -161,7 +161,7 @@ def _in_order(values: Mapping[str, Any]) -> list[dict[str, Any]]:
 def _family(experiment: Experiment) -> tuple[bool, bool]:
     """Rules of one family take rates of about the same size."""
     method = METHODS[experiment.optimizer]
-    return method.is_adaptive, method.divides_by_curvature
+    return method.is_adaptive, method.finds_its_own_step
 
 
 def _with_likely_columns(workspace: Workspace) -> Workspace:

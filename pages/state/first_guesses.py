@@ -109,7 +109,7 @@ def _informative(table: Table, names: tuple[str, ...]) -> list[str]:
 def fitting_rate(survey: RateSurvey) -> float:
     """A stable, round rate whose path is easy to see."""
     setup, theory = survey.setup, survey.theory
-    if setup.method.divides_by_curvature:
+    if setup.method.finds_its_own_step:
         return 1.0
     if setup.method.is_adaptive:
         return tuned_rate(Theory(survey.problem, setup.within(TUNING_COST)), thorough=False)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field, fields
 from enum import Enum
 from typing import Any, NamedTuple
 
-from engine.descent import METHODS, PLAN_ARGUMENTS, RATE
+from engine.descent import METHODS, PLAN_ARGUMENTS, RATE, RateChange
 from engine.limits import MAX_ROWS, MAX_WEIGHTS
 from engine.model import PROBLEM_ARGUMENTS
 from engine.support import (
@@ -30,6 +30,7 @@ MAX_EDITS = 100
 
 LINE = Whole(0, 100 * MAX_ROWS)
 CURVE = Choice({"mse": "MSE", "log": "Log MSE", "excess": "Above optimum"})
+MEASURE = Choice({"mse": "MSE", "cost": "Your loss", "rmse": "RMSE"})
 ARGUMENTS = PROBLEM_ARGUMENTS | PLAN_ARGUMENTS
 ENTRANT = Named(
     {name: ARGUMENTS[name].kind for name in ("optimizer", "scaling", "batch_size", "schedule")}
@@ -156,6 +157,10 @@ class Experiment:
     scale_target: bool = _argument(Group.MODEL, "scale_target", "scale_y")
     holdout: float = _argument(Group.MODEL, "holdout", "holdout", "Split as by train_test_split.")
     split_seed: int = _argument(Group.MODEL, "split_seed", "split_seed")
+    fill: str = _argument(Group.MODEL, "fill", "fill", since=2)
+    ridge: float = _argument(
+        Group.MODEL, "ridge", "ridge", "Adds λ·Σw² to the MSE, over all weights but the intercept.",
+        since=2)
 
     optimizer: str = _argument(Group.RUN, "optimizer", "optimizer")
     hyper: Pairs = _argument(Group.RUN, "hyper", "hyper")
@@ -169,9 +174,13 @@ class Experiment:
     seed: int = _argument(Group.RUN, "seed", "seed", "For shuffling and for a random start.")
     loss: str = _argument(
         Group.RUN, "loss", "loss",
-        "The one that your course differentiates. The curve is always the plain MSE.")
+        "The one that your course uses.")
     schedule: str = _argument(Group.RUN, "schedule", "schedule")
     power: float = _argument(Group.RUN, "power", "power")
+    half_life: float | None = _argument(
+        Group.RUN, "half_life", "half_life",
+        "The steps in which the rate halves. Empty is a quarter of the run.", since=2)
+    changes: tuple[RateChange, ...] = _argument(Group.RUN, "changes", "change", since=2)
     tolerance: float | None = _argument(
         Group.RUN, "tolerance", "tolerance",
         "Stop once the MSE changes by less than this from one epoch to the next.")
@@ -180,6 +189,8 @@ class Experiment:
         "The share of the average batch loss that is carried to the next step.")
 
     curve: str = _setting(Group.SCREEN, "mse", "curve", CURVE, "Curve")
+    measure: str = _setting(Group.SCREEN, "mse", "measure", MEASURE, "Show", since=2)
+    by_epoch: bool = _setting(Group.SCREEN, False, "by_epoch", Flag(), "By epoch", since=2)
     compare_curve: str = _setting(
         Group.SCREEN, "excess", "compare_curve", CURVE, "Curve of several runs")
     log_steps: bool = _setting(Group.SCREEN, True, "log_steps", Flag(), "Log steps")

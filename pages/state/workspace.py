@@ -31,8 +31,8 @@ UPLOAD_CACHE_BYTES = 128_000_000  # the same for each upload
 UPLOAD_CACHE_PER_BYTE = 5  # and this much more for each byte of it, to hold copies of its rows
 
 READING_SETTINGS = tuple(each.name for each in fields(Reading))
-# Scaling is applied afterwards, so that all scalings share one design matrix.
-DESIGN_SETTINGS = settings_in(Group.MODEL, without=("scaling", "scale_target"))
+# Scaling and ridge are applied afterwards, so that all of them share one design matrix.
+DESIGN_SETTINGS = settings_in(Group.MODEL, without=("scaling", "scale_target", "ridge"))
 SETUP_SETTINGS = tuple(name for name in RUN_SETTINGS if name != "rate")
 
 
@@ -134,7 +134,10 @@ class Workspace(NamedTuple):
         """The least-squares problem of the chosen columns, scaled as chosen."""
         design, unscaled = self._design
         scaling = (self.experiment.scaling, self.experiment.scale_target)
-        return self._caches.get((design, scaling), lambda: unscaled.rescaled(*scaling))
+        ridge = self.experiment.ridge
+        return self._caches.get(
+            (design, scaling, ridge), lambda: unscaled.rescaled(*scaling).with_ridge(ridge)
+        )
 
     @property
     def setup(self) -> Setup:

@@ -74,9 +74,16 @@ def _errors(run: Run, step: int) -> text.Html:
     rows = design.train[:DATA_ROWS]
     predicted = run.problem.predict(rows, run.replay([step]).weights[0])
     errors = predicted - rows[:, -1]
-    inputs = rows[:, design.feature_positions[:WEIGHTS]]
+    inputs = rows[:, design.intercept : -1][:, :WEIGHTS]
     numbers = np.column_stack([inputs, rows[:, -1], predicted, errors, errors**2]).tolist()
-    headings = ["Line", *design.features[:WEIGHTS], design.target, "Prediction", "Error", "Error²"]
+    headings = [
+        "Line",
+        *design.names[design.intercept :][:WEIGHTS],
+        design.target,
+        "Prediction",
+        "Error",
+        "Error²",
+    ]
     lines = zip(design.lines, numbers, strict=False)
     return text.table(headings, ([f"{line:,}", *_formatted(row)] for line, row in lines))
 

@@ -18,12 +18,12 @@ BOX_WIDTH = 160
 def show(visit: Visit, diagnosis: Diagnosis) -> None:
     """Predict for one row with the starting, the current and the optimal weights."""
     run, design = diagnosis.run, diagnosis.run.problem.design
-    means = design.moments.mean[design.feature_positions]
+    means = [np.nanmean(values) for values in design.train_columns.values()]
     text.write("Type a value for each feature. An empty box means that feature's average.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        typed = [_box(i, name, means[i]) for i, name in enumerate(design.features)]
+        typed = [_box(i, name, means[i]) for i, name in enumerate(design.train_columns)]
     values = []
-    for name, entry, mean in zip(design.features, typed, means, strict=True):
+    for name, entry, mean in zip(design.train_columns, typed, means, strict=True):
         try:
             value = read_typed(Maybe(VALUE), name, entry)
             values.append(mean if value is None else value)
@@ -31,7 +31,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
             text.refusal(str(error))
     if len(values) < len(typed):
         return
-    row = design.new_rows(dict(zip(design.features, np.array(values)[:, None], strict=True)))
+    row = design.new_rows(dict(zip(design.train_columns, np.array(values)[:, None], strict=True)))
     now = paused_step(run, visit.cursor)
     weights = np.array([run.plan.start_weights, run.replay([now]).weights[0], run.working_optimum])
     predictions = run.problem.predict(row, weights)[:, 0]

@@ -28,7 +28,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     now = paused_step(run, visit.cursor)
     step = inspect_step(run, max(now, 1))
     lead = f"Step {now:,}." if now else "Step 0 is the start. This is the update that comes next."
-    design, formula = run.problem.design, run.plan.method.rule.formula
+    design, formula = run.problem.design, run.plan.method.formula
     loss = LOSSES[run.plan.loss]
     factor = f"{loss.factor:g}/{len(step.rows):,}" if loss.averaged else f"{loss.factor:g}"
     general = [run.plan.method.source.formula.format(factor=factor)]

@@ -18,6 +18,12 @@ RUNS = [
     for name, rule in METHODS.items()
 ]
 RUNS += [
+    (lambda: penguins(ridge=0.3), 0.5, {"optimizer": name, "loss": "half_mse"})
+    for name in ("gd", "newton", "waterfall", "line_search", "cg")
+]
+RUNS += [
+    (lambda: penguins(ridge=0.3), 1e-3, {"batch_size": 9, "loss": "sse", "schedule": "harmonic"}),
+    (penguins, 0.01, {"schedule": "exponential", "half_life": 90, "changes": [(20, 0.001)]}),
     (penguins, 2.0, {"optimizer": "adam", "batch_size": 50, "schedule": "cosine", "beta1": 0.5}),
     (penguins, 0.01, {"batch_size": 1, "seed": 5, "schedule": "inverse", "start": "random"}),
     (penguins, (1e-3, 2e-3, 3e-3), {"batch_size": 7, "shuffle": False, "loss": "half_sse"}),
@@ -32,7 +38,7 @@ def test_the_script_repeats_the_run(problem, rate, settings, tmp_path, capsys):
     run = engine.descend(problem(), rate, 500, **settings)
     zipfile.ZipFile(io.BytesIO(script_zip(run))).extractall(tmp_path)
     runpy.run_path(str(tmp_path / "descent.py"))
-    mse, weights = (line.split(": ")[1] for line in capsys.readouterr().out.splitlines())
+    *_, mse, weights = (line.split(": ")[1] for line in capsys.readouterr().out.splitlines())
     assert_allclose(ast.literal_eval(weights), run.weights, rtol=1e-8)
     assert_allclose(float(mse), run.mse, rtol=1e-8)
 
