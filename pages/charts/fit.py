@@ -1,6 +1,7 @@
 """The data, with the current fit and the least-squares fit."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -32,6 +33,15 @@ CURVE_POINTS = 80
 FEW_POINTS = 60  # up to this many are drawn larger
 
 
+class Companion(NamedTuple):
+    """A second fit, which plays under the first. `weights` has a row for each frame."""
+
+    name: str
+    color: str
+    weights: Floats
+    first_name: str  # what the legend then calls the first fit
+
+
 def spaced(count: int, most: int) -> Array:
     """The positions of at most `most` rows, the same each time."""
     if count <= most:
@@ -46,10 +56,17 @@ def plotted_rows(problem: Problem) -> Array:
     )
 
 
-def fit_figure(problem: Problem, weights: Floats, residuals: bool) -> Figure:
+def fit_figure(
+    problem: Problem, weights: Floats, residuals: bool, beside: Companion | None = None
+) -> Figure:
     """The data with the fit in each frame. `weights` has a row for each frame."""
     draw = _line_through_points if len(problem.design.features) == 1 else _predicted_against_actual
-    return draw(problem, weights, residuals)
+    chart = draw(problem, weights, residuals, beside)
+    if beside is None:
+        return chart
+    now, *others = chart.legend
+    keys = [replace(now, label=beside.first_name), Key(beside.name, beside.color, now.mark)]
+    return replace(chart, legend=[*keys, *others])
 
 
 def _dots(x: Floats, y: Floats, color: str) -> Mark:
@@ -77,7 +94,9 @@ def _lines(y: Floats, span: tuple[float, float]) -> Floats:
 
 
 @may_overflow
-def _line_through_points(problem: Problem, weights: Floats, residuals: bool) -> Figure:
+def _line_through_points(
+    problem: Problem, weights: Floats, residuals: bool, beside: Companion | None
+) -> Figure:
     design, shown = problem.design, plotted_rows(problem)
     feature, column = design.features[0], int(design.intercept)
     rows, held = design.train[shown], design.held[spaced(len(design.held), STILL_POINTS // 3)]
@@ -94,6 +113,9 @@ def _line_through_points(problem: Problem, weights: Floats, residuals: bool) -> 
         marks.append(_dots(held[:, column], held[:, -1], HELD_OUT))
         legend.append(Key("Held out", HELD_OUT, "dot"))
     best = near(problem.predict(grid, problem.working_optimum), y_span)
+    if beside:
+        other = _lines(problem.predict(grid, beside.weights), y_span)
+        marks.append(Mark("line", x, other, beside.color, 4.5))
     marks.append(Mark("line", x, _lines(problem.predict(grid, weights), y_span), RUN, 2.2))
     note = _sampling_note(problem, len(rows))
     if residuals:
@@ -113,7 +135,9 @@ def _line_through_points(problem: Problem, weights: Floats, residuals: bool) -> 
 
 
 @may_overflow
-def _predicted_against_actual(problem: Problem, weights: Floats, residuals: bool) -> Figure:
+def _predicted_against_actual(
+    problem: Problem, weights: Floats, residuals: bool, beside: Companion | None
+) -> Figure:
     design = problem.design
     rows = design.train[plotted_rows(problem)]
     actual, best = rows[:, -1], problem.predict(rows, problem.working_optimum)
@@ -125,6 +149,9 @@ def _predicted_against_actual(problem: Problem, weights: Floats, residuals: bool
     y_span = padded(np.concatenate([span, starts]), margin=0.04)
     now = _drawable(predicted, y_span)
     marks = [Mark("dots", actual, now, faded(RUN, 0.8), 3 if len(rows) <= FEW_POINTS else 2)]
+    if beside:
+        other = _drawable(problem.predict(rows, beside.weights), y_span)
+        marks.insert(0, Mark("dots", actual, other, faded(beside.color, 0.8), marks[0].width + 1))
     if residuals:
         some = rows[spaced(len(rows), RESIDUALS)]
         marks.insert(0, _residuals(problem, some, some[:, -1], weights, y_span))
