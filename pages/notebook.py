@@ -18,6 +18,11 @@ def check(X: Any, y: Any, path: Any, rate: float | None = None) -> None:
     `X` and `y` are the data that the loop used: arrays, lists, pandas or tensors. `path` is its
     weights at each step, or the text that it printed. `rate` is the learning rate in its code.
     """
+    if _repeats_one_array(path):
+        raise InputError(
+            "Every row of path is the same array, so only its last weights are left. "
+            "Keep a copy at each step: path.append(w.copy()), or w.detach().clone() in PyTorch."
+        )
     show(review(Problem.from_arrays(X, y), path, rate))
 
 
@@ -34,6 +39,12 @@ def show(result: Run | Diagnosis | Review) -> None:
         notebook.display(_text(result), _html(result), _scene(result))
     else:
         print(_text(result))
+
+
+def _repeats_one_array(path: Any) -> bool:
+    # What `path.append(w)` leaves in a loop that changes w in place.
+    is_long = isinstance(path, list) and len(path) > 1
+    return is_long and hasattr(path[0], "__setitem__") and all(row is path[0] for row in path)
 
 
 def _verdict(diagnosis: Diagnosis) -> list[str]:

@@ -61,6 +61,11 @@ def test_every_container_gets_the_same_answer(data, rows, capsys):
     assert capsys.readouterr().out == answer
 
 
+def test_a_path_of_one_array_changed_in_place_is_told_to_copy():
+    with pytest.raises(InputError, match=r"w\.copy\(\)"):
+        check([1, 2, 3], [2, 4, 7], [np.ones(2)] * 5)
+
+
 def test_show_says_what_it_takes():
     with pytest.raises(InputError, match=r"not list.*check\(X, y, path\)"):
         show([1, 2])

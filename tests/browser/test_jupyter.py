@@ -63,6 +63,7 @@ def test_outputs_play_apart_and_share_one_script(profile, tmp_path):
 
         # The cell that carries Plotly still does after it is run again, and no other does.
         command("notebook:run-cell")
+        expect(cells.nth(1).locator(".jp-InputPrompt")).to_have_text("[4]:")
         drawn(1)
         _, carrier, other = saved_sizes()
         assert 1e6 < carrier < 2.5e6
