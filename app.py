@@ -8,6 +8,7 @@ from pages.shell import server
 
 PAGES = {
     "lab": "Lab",
+    "check": "Check my loop",
     "data": "Data",
     "scaling": "Scaling",
     "learning-rate": "Learning rate",

@@ -18,7 +18,7 @@ from .shell.staging import stage
 from .state.changes import restore
 from .state.settings import VIEWS
 from .state.visit import Visit
-from .views import check, export, log, pictures, predict, step, verdict, why
+from .views import export, log, pictures, predict, step, verdict, why
 
 # Streamlit's page works through every message it has before it paints. Holding the rest back for
 # this long shows a new picture a third sooner.
@@ -32,7 +32,6 @@ SHOW = {
     "weights": pictures.each_weight,
     "surface": pictures.surface,
     "predict": predict.show,
-    "check": check.show,
     "export": export.show,
 }
 
@@ -40,6 +39,9 @@ SHOW = {
 def page() -> None:
     """Draw the verdict, the run's three charts, the controls and the chosen view."""
     visit = current()
+    if visit.experiment.view == "check":  # stored links name this view, which is a page
+        visit.leave_for_check()
+        st.rerun()
     # A quick run's picture goes out before the controls do; a slow or refused one, after.
     quick = visit.workspace.is_quick
     slider = None if quick else sidebar()
@@ -71,7 +73,7 @@ def _views(visit: Visit, diagnosis: Diagnosis) -> None:
             visit.experiment.view,
             lambda view: visit.change(view=view),
             "View",
-            options=list(VIEWS),
+            options=list(SHOW),
             format_func=VIEWS.get,
             required=True,
             label_visibility="collapsed",

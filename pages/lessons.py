@@ -7,6 +7,7 @@ import streamlit as st
 from engine import InputError
 
 from .charts.lab import lab_scene
+from .charts.review import review_scene
 from .charts.saddle import saddle_scene
 from .controls.source import uploader
 from .controls.widgets import bound
@@ -15,6 +16,7 @@ from .shell.session import current
 from .shell.staging import stage
 from .stage.scene import Scene
 from .state.bookmarks import LOADED, SAVED, Bookmark, turned
+from .state.examples import example_on
 from .state.lessons import (
     MAX_LESSON_MB,
     Lesson,
@@ -27,9 +29,12 @@ from .state.lessons import (
 from .state.placeholders import filled
 from .state.visit import Visit
 from .state.workspace import NeedsUploadError, Upload, Workspace
+from .views.review import code_pair, first_lines
 from .views.verdict import chip
 
 LONGEST_NAME = 60  # of a lesson, as a message quotes it
+PLACES = {"lab": "in the Lab", "saddle": "on the Saddle page", "check": "in Check my loop"}
+CLUE_LINES = 3  # of an example's output, shown with the question
 
 
 def page() -> None:
@@ -72,9 +77,11 @@ def page() -> None:
         with words:
             _failure(scene, error)
     else:
-        where = "in the Lab" if scene.page == "lab" else "on the Saddle page"
         opener.button(
-            f"Open {where}", on_click=visit.open_scene, args=[scene, upload], size="small"
+            f"Open {PLACES[scene.page]}",
+            on_click=visit.open_scene,
+            args=[scene, upload],
+            size="small",
         )
     stage(_as_slide(picture, here), "lesson_stage", turn=turn)
 
@@ -129,12 +136,21 @@ def _scene(visit: Visit, scene: LessonScene, upload: Upload | None, revealed: bo
     cursor = scene.step if visit.cursor is None else visit.cursor
     if scene.page == "saddle":
         picture = saddle_scene(workspace.experiment, cursor, concealed=not revealed)
+    elif scene.page == "check":  # both paths are the clue, so they are not concealed
+        review = example_on(workspace, scene.example).review
+        picture = review_scene(review, workspace.experiment, cursor)
     else:
         pinned = scene.pinned_workspace(upload)
         beside = pinned.diagnosis if pinned else None
         picture = lab_scene(workspace.diagnosis, workspace.experiment, cursor, beside, not revealed)
-    text.write(filled(scene.question, scene.page, workspace), style="dl-question")
+    text.write(filled(scene.question, scene.page, workspace, scene.example), style="dl-question")
     _answer(scene, workspace, revealed)
+    if scene.page == "check":
+        example = example_on(workspace, scene.example)
+        if revealed:
+            code_pair(example.review)
+        else:
+            first_lines(example.log, CLUE_LINES)
     return picture
 
 
@@ -151,7 +167,7 @@ def _answer(scene: LessonScene, workspace: Workspace, revealed: bool) -> None:
     if not revealed:
         text.write("What do you expect? Press → or Reveal.", style="dl-answer dl-waiting")
         return
-    parts = [filled(scene.answer, scene.page, workspace)]
+    parts = [filled(scene.answer, scene.page, workspace, scene.example)]
     if scene.page == "lab":
         verdict = workspace.diagnosis.verdict
         if scene.verdict not in ("", verdict):

@@ -17,6 +17,7 @@ from engine.limits import MAX_STEPS
 from engine.support import Choice, Maybe, Text, Whole, checked_as
 
 from .changes import restore
+from .examples import EXAMPLES
 from .links import FORMATS, format_for, from_keys, storable, to_keys
 from .placeholders import check_placeholders
 from .samples import SHIPPED, own_files
@@ -25,7 +26,7 @@ from .workspace import Upload, Workspace
 
 MAX_LESSON_MB, MAX_TABLES_MB = 10, 7  # tables grow by a third as they are written
 MB = 2**20
-CLAIMS = {"lab": tuple(map(str, Verdict)), "saddle": OUTCOMES}
+CLAIMS = {"lab": tuple(map(str, Verdict)), "saddle": OUTCOMES, "check": ()}
 STEP = Whole(0, MAX_STEPS)
 
 
@@ -51,6 +52,7 @@ class LessonScene:
     step: int | None = None  # where the timeline is paused; None is its end
     pinned: Mapping[str, Any] | None = None  # the settings of a run that is drawn beside it
     table: str = ""  # the key of the upload that it was made with
+    example: str = ""  # the loop that a scene of the Check page shows
 
     @classmethod
     def of(
@@ -73,13 +75,14 @@ class LessonScene:
     @property
     def format(self) -> int:
         """The oldest format that holds it."""
-        if self.step is not None or self.pinned or self.table:
+        if self.step is not None or self.pinned or self.table or self.example:
             return 2
         return format_for(self.settings)
 
     def to_table(self) -> dict[str, Any]:
         """Its table in a lesson file."""
         keys = vars(self) | {"settings": to_keys(self.settings), "table": self.table or None}
+        keys["example"] = self.example or None
         keys["pinned"] = self.pinned and to_keys(self.pinned)
         return {key: value for key, value in keys.items() if value is not None}
 
@@ -175,11 +178,18 @@ _read_remembered = lru_cache(maxsize=64)(read_lesson)  # for files on the server
 
 def _scene(keys: Any) -> LessonScene:
     _check_keys(
-        keys, ("question", "answer"), ("page", "verdict", "settings", "step", "pinned", "table")
+        keys,
+        ("question", "answer"),
+        ("page", "verdict", "settings", "step", "pinned", "table", "example"),
     )
     page = checked_as(_one_of(tuple(CLAIMS)), "The page", keys.get("page", "lab"))
     verdict = checked_as(_one_of((*CLAIMS[page], "")), "The verdict", keys.get("verdict", ""))
     question, answer = (checked_as(Text(), f"The {k}", keys[k]) for k in ("question", "answer"))
+    example = ""
+    if page == "check":
+        example = checked_as(_one_of(tuple(EXAMPLES)), "The example", keys.get("example", ""))
+    elif "example" in keys:
+        raise InputError('Only a scene with page = "check" can have an example.')
     check_placeholders(f"{question} {answer}", page)
     return LessonScene(
         question,
@@ -190,6 +200,7 @@ def _scene(keys: Any) -> LessonScene:
         checked_as(Maybe(STEP), "The step", keys.get("step")),
         _settings(keys["pinned"]) if "pinned" in keys else None,
         checked_as(Text(), "The table", keys.get("table", "")),
+        example,
     )
 
 

@@ -1,14 +1,15 @@
 """The {placeholders} of a lesson's text, so that its numbers are computed and never typed."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import Any
 
-from engine import Diagnosis, InputError
+from engine import Diagnosis, InputError, Review
 from engine.descent import SHRUNK, SaddleRun
 from engine.model import SADDLE_MODEL
 from engine.support import format_number, format_numbers, rounded
 
+from .examples import example_on
 from .workspace import Workspace, saddle_runs_of
 
 PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}|\{([a-z_]+?)(\d*)\}")
@@ -49,21 +50,32 @@ SADDLE: dict[str, Callable[[SaddleRun, SaddleRun], Any]] = {
     ),
     "lingered": lambda full, _: rounded(full.steps_at_saddle, 2),
 }
+CHECK: dict[str, Callable[[Review], str]] = {
+    "finding": lambda review: review.lead,
+    "details": lambda review: " ".join(review.about_the_loop[1:]),
+}
+
+
+def _names_for(page: str, numbered: bool) -> Collection[str]:
+    if page == "saddle":
+        return SADDLE
+    if page == "check":
+        return () if numbered else CHECK
+    return WEIGHTS if numbered else LAB
 
 
 def check_placeholders(text: str, page: str) -> None:
     """Refuse any name in braces that this page has no number for."""
     for match in PLACEHOLDER.finditer(text):
         escaped, name, number = match.groups()
-        known = (SADDLE if page == "saddle" else WEIGHTS if number else LAB).keys()
-        if not escaped and name not in known:
+        if not escaped and name not in _names_for(page, bool(number)):
             raise InputError(
                 f"There is no number named {match[0]}. For plain braces, write {{{match[0]}}}."
             )
 
 
-def filled(text: str, page: str, workspace: Workspace) -> str:
-    """The text with its run's numbers in place."""
+def filled(text: str, page: str, workspace: Workspace, example: str = "") -> str:
+    """The text with its run's numbers in place. `example` is that of a Check page's scene."""
 
     def fact(match: re.Match[str]) -> str:
         escaped, name, number = match.groups()
@@ -71,6 +83,8 @@ def filled(text: str, page: str, workspace: Workspace) -> str:
             return f"{{{escaped}}}"
         if page == "saddle":
             value = SADDLE[name](*saddle_runs_of(workspace.experiment))
+        elif page == "check":
+            value = CHECK[name](example_on(workspace, example).review)
         elif number:
             symbols = workspace.problem.design.symbols
             value = dict(zip(symbols, WEIGHTS[name](workspace.diagnosis), strict=True)).get(

@@ -12,6 +12,7 @@ from .changes import KEPT_WITH_NEW_DATA, Revision, open_data, restore, revise, w
 from .draft import Draft
 from .lessons import Lesson, LessonScene, read_lesson, table_key
 from .links import from_link, to_link
+from .own_loop import OwnLoop, lab_settings
 from .placeholders import filled
 from .settings import SADDLE_SETTINGS, SCREEN_SETTINGS, SETTINGS, UPLOAD, Experiment, checked
 from .workspace import READING_SETTINGS, Upload, Workspace
@@ -50,6 +51,8 @@ class Visit:
     destination: str = ""  # the URL path of a page to switch to
     cursors: dict[str, float] = field(default_factory=dict)  # on each page's timeline
     shown_scene: str = ""  # the id of the Lab's latest scene
+
+    loop: OwnLoop = field(default_factory=OwnLoop)  # never part of a link
 
     bookmark: Bookmark = field(default_factory=Bookmark)
     own_lesson: Lesson | None = None
@@ -207,6 +210,8 @@ class Visit:
         held = [each.upload.name for each in self.own_data.values() if each.upload]
         if self.pinned:
             held.append("the pinned run")
+        if self.loop.log:
+            held.append("the output that you pasted")
         if self.own_lesson:
             held.append("the lesson that you loaded")
         return held
@@ -225,6 +230,7 @@ class Visit:
         is_another_run = revision.workspace != self.workspace.but(**screen)
         if is_another_run:
             self.cursors, self.unread = {}, None
+            self.loop.forget_answers()
             self.last_change = LastChange(revision.notes, revision.replaced_rate)
             if revision.workspace.experiment.rate != self.experiment.rate:
                 self.rate_is_mine = False
@@ -287,6 +293,38 @@ class Visit:
         self.pinned = None if self.pinned else diagnosis
         self.pinned_experiment = self.experiment if self.pinned else None
 
+    # The visitor's own loop
+
+    def enter_loop(self, **entered: Any) -> None:
+        """Change the `log` or the `rate`. An example that is edited becomes the visitor's own."""
+        before = self.loop.shown(self.workspace)
+        if self.loop.example and "log" in entered:
+            before = replace(before, rate=self.loop.rate)  # the example's rate is not theirs
+        self._show_loop(replace(before, **entered))
+
+    def try_example(self, name: str) -> None:
+        """Show one of the example loops. What was pasted comes back when it is cleared."""
+        self._show_loop(replace(self.loop, example=name))
+
+    def clear_loop(self) -> None:
+        """Close the example, if one is shown. Otherwise empty the boxes."""
+        self._show_loop(replace(self.loop, example="") if self.loop.example else OwnLoop())
+
+    def _show_loop(self, loop: OwnLoop) -> None:
+        self.loop = loop
+        self.cursors.pop(self.page, None)
+
+    def open_right_loop(self, right: Diagnosis) -> None:
+        """Go to the Lab with the run of a review's right loop."""
+        self.change(**lab_settings(right))
+        if not self.refusal:
+            self.go_to("lab")
+
+    def leave_for_check(self) -> None:
+        """Go to the Check page, and let the Lab show its first view from now on."""
+        self.workspace = self.workspace.but(view=SETTINGS["view"].default)
+        self.go_to("check")
+
     # Lessons
 
     def keep_bookmark(self, bookmark: Bookmark) -> None:
@@ -312,6 +350,9 @@ class Visit:
         workspace = scene.workspace(upload)
         if scene.page == "saddle":
             self.change(**workspace.pick(SADDLE_SETTINGS))
+        elif scene.page == "check":
+            self.adopt(workspace.experiment, upload)
+            self.try_example(scene.example)
         else:
             self.adopt(workspace.experiment, upload)
             pinned = scene.pinned_workspace(upload)

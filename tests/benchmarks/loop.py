@@ -39,6 +39,12 @@ def _numpy_loop(problem):
     return w
 
 
+def _usual_log(problem):
+    """What that loop prints on every 10,000th step. Its run stalls, so the review needs a Fix."""
+    run = engine.descend(problem, 1e-7, STEPS)
+    return "\n".join(f"step {n}: w = {run.weights_at(n)}" for n in range(0, STEPS + 1, 10_000))
+
+
 def _default_race():
     upload = Upload("new each time, so that nothing is cached", (SHIPPED / "ames.csv").read_bytes())
     experiment = Experiment(UPLOAD, target="SalePrice", features=("GrLivArea",), steps=STEPS)
@@ -48,11 +54,14 @@ def _default_race():
 def _beside_numpy():
     problem, fewer = ames(), ames(holdout=2 / 3)  # as many rows as Kaggle's split trains on
     assert_allclose(_numpy_loop(problem), engine.descend(problem, 1e-7, STEPS).weights)
-    peer, peer_fewer, sweep, racing = best_seconds(
+    log = _usual_log(problem)
+    assert engine.review(problem, log, 1e-7).slip == "none"
+    peer, peer_fewer, sweep, racing, reviewing = best_seconds(
         lambda: _numpy_loop(problem),
         lambda: _numpy_loop(fewer),
         lambda: engine.sweep(problem, STEPS),
         _default_race,
+        lambda: engine.review(problem, log, 1e-7).sentence,
         repeats=3,
     )
     for each, loop in ((problem, peer), (fewer, peer_fewer)):
@@ -61,6 +70,7 @@ def _beside_numpy():
         yield what, f"NumPy loop: {ms(loop)}", loop / ours, "≥ 300"
     yield f"Sweep of 100 rates: {ms(sweep)}", "NumPy loop, one rate", peer / sweep, "≥ 4"
     yield f"Default race, with tuning: {ms(racing)}", "NumPy loop, one rate", peer / racing, "≥ 2"
+    yield f"Review of a loop, in words: {ms(reviewing)}", "NumPy loop", peer / reviewing, "≥ 4"
 
 
 def _beside_optax():

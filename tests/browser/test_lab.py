@@ -111,9 +111,6 @@ def test_every_view(visit):
     lab.click("Predict")
     lab.type("Feature 1", "4")
     expect(lab.page.get_by_role("row", name="y 4.0000 7.9998 8.0000")).to_be_visible()
-    lab.click("Check my run")
-    lab.type("Your weights", "[1.9916]")
-    lab.sees("Half MSE")
     lab.pick("Data", "Longley's economy")
     lab.click("Each weight")
     expect(lab.page.locator(".st-key-weights_stage figure")).to_have_count(7)
@@ -180,7 +177,7 @@ def test_presenting_keeps_only_rate_scaling_and_fix(visit):
 
 
 @pytest.mark.parametrize(
-    "path", ["/", "/data", "/scaling", "/learning-rate", "/race", "/lessons", "/saddle"]
+    "path", ["/", "/check", "/data", "/scaling", "/learning-rate", "/race", "/lessons", "/saddle"]
 )
 def test_nothing_overflows_a_phone(visit, path):
     phone = visit(path, viewport={"width": 390, "height": 844}, color_scheme="dark")

@@ -40,7 +40,6 @@ def test_entries_outlast_their_view_and_page(visit):
     lab = visit("/?data=penguins&batch=8")
     entries = [
         ("Predict", "Feature 2", "4,5"),
-        ("Check my run", "Your weights", "1 2 3"),
         ("Log", "A line every", "7"),
     ]
     for view, label, text in entries:

@@ -64,7 +64,7 @@ class Visitor:
         self.position = self.stage.locator("output")
         self.alert = page.locator(".dl-refusal")
         page.goto(url)
-        page.locator("[data-scene], .dl-refusal").first.wait_for()
+        page.locator("[data-scene], .dl-refusal, .st-key-how_to_begin").first.wait_for()
         self.settle()
 
     def until(self, condition, what):

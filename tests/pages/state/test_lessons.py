@@ -1,6 +1,7 @@
 import pytest
 
 from engine.errors import InputError
+from pages.state.examples import example_on
 from pages.state.lessons import Lesson, LessonScene, lesson_at, lesson_paths, read_lesson
 from pages.state.placeholders import filled
 from pages.state.settings import Experiment
@@ -19,9 +20,11 @@ def test_every_scene_ends_as_it_claims(scene):
     workspace = scene.workspace()
     if scene.page == "saddle":
         assert saddle_runs_of(workspace.experiment)[0].outcome == scene.verdict
+    elif scene.page == "check":
+        assert example_on(workspace, scene.example).review.candidates == (scene.example,)
     else:
         assert workspace.diagnosis.verdict == scene.verdict
-    assert "{" not in filled(scene.question + scene.answer, scene.page, workspace)
+    assert "{" not in filled(scene.question + scene.answer, scene.page, workspace, scene.example)
 
 
 def test_the_saddle_scene_runs_until_the_gradient_is_zero_as_it_says():
@@ -67,6 +70,7 @@ def test_saved_scenes_come_back_the_same():
         ("rate = 0.01", "rte = 0.01", "Scene 1: .*rte"),
         ("{w1}", "{slope}", "Scene 1: .*{slope}"),
         ('"slow"', '"sluggish"', "sluggish"),
+        ('page = "saddle"', 'example = "sign"', "Scene 2: Only a scene with page"),
         ('page = "saddle"', "page = 3", "Scene 2: The page"),
     ],
 )

@@ -57,15 +57,6 @@ def test_predict_uses_the_start_the_current_weights_and_the_optimum():
     assert not predict.rows
 
 
-def test_check_my_run_tells_a_match_from_other_weights():
-    check = view("check")
-    assert "Intercept: no" in check.text
-    check.enter("text_input", "Your weights", "1.4816")
-    assert "A match." in check.text
-    check.enter("text_input", "Your weights", "-73.1")
-    assert "No match." in check.text
-
-
 def test_export_offers_the_lesson_while_it_has_a_scene():
     def downloads():
         return [button.label for button in export.app.download_button]
