@@ -17,7 +17,7 @@ EXAMPLES = {
     "last-row": "It hardly moves",
     "none": "A right loop",
 }
-PRINTED_STEPS = 20
+PRINTED_STEPS = 40  # enough for the mended loop to converge on most data
 STEP_FRACTION = 0.1  # of the largest stable rate, so that only the mistake can spoil the run
 START_FRACTION = 0.5  # of the target's spread; from zeros, some mistakes print the same lines
 

@@ -16,3 +16,10 @@ def test_pasted_output_is_answered_and_outlasts_the_page(visit):
     expect(check.box("Learning rate")).to_have_value("0.01")
     check.page.get_by_role("link", name="Check my loop").click()
     expect(box).to_have_value(CLIMBS)
+
+
+def test_an_answer_fits_a_phone(visit):
+    phone = visit("/check", viewport={"width": 390, "height": 844})
+    phone.click("The fit stays flat")
+    phone.sees("n × n table")
+    assert phone.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390

@@ -177,7 +177,7 @@ def test_presenting_keeps_only_rate_scaling_and_fix(visit):
 
 
 @pytest.mark.parametrize(
-    "path", ["/", "/check", "/data", "/scaling", "/learning-rate", "/race", "/lessons", "/saddle"]
+    "path", ["/", "/data", "/scaling", "/learning-rate", "/race", "/lessons", "/saddle"]
 )
 def test_nothing_overflows_a_phone(visit, path):
     phone = visit(path, viewport={"width": 390, "height": 844}, color_scheme="dark")

@@ -3,11 +3,14 @@ from dataclasses import replace
 import pytest
 from numpy.testing import assert_allclose
 
+from engine.wording import SLIP_WORDS
 from pages.state.examples import EXAMPLES, example_on
 from pages.state.lessons import lesson_at, lesson_paths, read_lesson
+from pages.state.placeholders import CHECK
 from pages.state.visit import Visit
 from pages.state.workspace import Workspace
 from tests.pages.screen import Screen
+from tests.test_docs import blocks, doc
 
 BOX = "What your loop printed"
 # On three points, from w = 1 at rate 0.01, with + for −.
@@ -100,3 +103,20 @@ def test_the_lesson_names_the_mistake_only_once_it_is_revealed():
     assert "adds the gradient" not in screen.text
     screen.press("Reveal")
     assert "adds the gradient" in screen.text
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["{n} [{w}]", "{n} [[[{w}]]]", "{n} {w} "],
+    ids=["NumPy", "PyTorch", "Octave and R"],
+)
+def test_the_forms_that_the_offered_lines_print_are_read(line):
+    log = "\n".join(line.format(n=n, w=2 - (1 + 0.28 / 3) ** n) for n in range(10))
+    assert "adds the gradient" in pasted(log).text
+
+
+def test_the_docs_name_every_mistake_and_their_example_runs(capsys):
+    assert all(f"`{name}`" in doc("students.md") for name in SLIP_WORDS)
+    assert all(f"{{{name}}}" in doc("formats.md") for name in CHECK)
+    exec(blocks("students.md", "python")[0], {})
+    assert capsys.readouterr().out.startswith("Your loop adds the gradient")
