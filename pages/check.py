@@ -25,7 +25,8 @@ LINE_TO_ADD = {
     "Octave": "printf('%d %s\\n', step, mat2str(theta', 10));",
     "R": 'cat(step, format(w, digits = 10), "\\n")',
 }
-BOX_HEIGHT = 112  # pixels; low, so that the answer and its picture share a laptop's screen
+EMPTY_HEIGHT = 140  # of the box, in pixels
+FILLED_HEIGHT = 68  # low, so that the answer and its picture share a laptop's screen
 NAMES_SHOWN = 6
 
 
@@ -56,7 +57,7 @@ def _boxes(visit: Visit) -> None:
     def set_rate(typed: str) -> None:
         visit.enter_loop(rate=read_typed(RATE, "The rate", typed) if typed.strip() else None)
 
-    output, beside = st.columns([3, 1])
+    output, beside = st.columns([2, 1])
     below = st.container()
     with output:
         bound(
@@ -65,10 +66,10 @@ def _boxes(visit: Visit) -> None:
             shown.log,
             lambda log: visit.enter_loop(log=log),
             "What your loop printed",
-            height=BOX_HEIGHT,
+            height=FILLED_HEIGHT if shown.log else EMPTY_HEIGHT,
             placeholder="Paste it here as it is. It is only read, never run.",
         )
-    with beside, st.container(gap="xsmall"):
+    with beside, st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         bound(
             st.text_input,
             "loop_rate",
@@ -79,10 +80,9 @@ def _boxes(visit: Visit) -> None:
             placeholder="optional",
             autocomplete="off",
         )
-        with st.container(horizontal=True, gap="xsmall"):
-            # Leaving a box sends its text, so this button only has to take the click.
-            st.button("Check", type="primary")
-            st.button("Clear", on_click=visit.clear_loop, disabled=not shown.log)
+        # Leaving a box sends its text, so this button only has to take the click.
+        st.button("Check", type="primary")
+        st.button("Clear", on_click=visit.clear_loop, disabled=not shown.log)
     source = "An example, run on" if visit.loop.example else "Checked against"
     text.caption(
         f"{source} {design.target} in {visit.workspace.problem.rows:,} rows, with weights for "

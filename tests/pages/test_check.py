@@ -120,3 +120,12 @@ def test_the_docs_name_every_mistake_and_their_example_runs(capsys):
     assert all(f"{{{name}}}" in doc("formats.md") for name in CHECK)
     exec(blocks("students.md", "python")[0], {})
     assert capsys.readouterr().out.startswith("Your loop adds the gradient")
+
+
+@pytest.mark.parametrize("rate", [5, 1e40])
+def test_a_loop_that_overflows_is_still_drawn(rate):
+    w, lines = 1.0, []
+    for step in range(400):
+        lines.append(f"step {step}: w = {w}")
+        w -= rate * 28 / 3 * (w - 2)
+    assert len(pasted("\n".join(lines)).charts) == 3
