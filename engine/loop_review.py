@@ -73,7 +73,9 @@ class Review:
             return []
         if not found.stated_rate and self.slip not in ("none", "printed-loss"):
             return []  # the rate of a faulty loop is only a guess
-        if self.slip == "unknown":
+        if self.slip == "unknown" or (
+            found.fit and not found.stated_rate and not found.fit.layout.moves
+        ):
             return []
         sentences = [settings_lead(found, diagnosis.verdict)]
         if diagnosis.verdict is not Verdict.CONVERGED:

@@ -10,6 +10,7 @@ from .charts.lab import lab_scene
 from .charts.review import review_scene
 from .charts.saddle import saddle_scene
 from .controls.source import uploader
+from .controls.typed_rows import typed_rows_control
 from .controls.widgets import bound
 from .shell import text
 from .shell.session import current
@@ -21,13 +22,13 @@ from .state.lessons import (
     MAX_LESSON_MB,
     Lesson,
     LessonScene,
+    is_table,
     lesson_at,
     lesson_paths,
-    table_key,
     table_name,
 )
 from .state.placeholders import filled
-from .state.visit import Visit
+from .state.visit import TYPED, Visit
 from .state.workspace import NeedsUploadError, Upload, Workspace
 from .views.review import code_pair, first_lines
 from .views.verdict import chip
@@ -120,12 +121,8 @@ def _choose(visit: Visit, lessons: dict[str, Lesson], name: str, faults: dict[st
 
 
 def _own_table(visit: Visit, scene: LessonScene) -> Upload | None:
-    """The visitor's table that the scene names. A scene that names none takes the latest."""
-    if not scene.table:
-        return visit.workspace.upload
-    uploads = (each.upload for each in visit.own_data.values())
-    upload = next((each for each in uploads if each and each.name == table_name(scene.table)), None)
-    if upload and table_key(upload) != scene.table:
+    upload = visit.table_for(scene)
+    if upload and scene.table and not is_table(scene.table, upload):
         text.caption(f"{upload.name} has changed since this scene was saved.")
     return upload
 
@@ -155,7 +152,10 @@ def _scene(visit: Visit, scene: LessonScene, upload: Upload | None, revealed: bo
 
 
 def _failure(scene: LessonScene, error: InputError) -> None:
-    if isinstance(error, NeedsUploadError):
+    if isinstance(error, NeedsUploadError) and table_name(scene.table) == TYPED:
+        text.refusal("This scene needs rows that were typed, and the lesson does not carry them.")
+        typed_rows_control()
+    elif isinstance(error, NeedsUploadError):
         file = table_name(scene.table) or "a file of your own"
         text.refusal(f"This scene needs {file}, which the lesson does not carry. Upload it here.")
         uploader()

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from engine import InputError
+from engine.errors import InputError
 from pages.notebook import check, show
 from tests.notebooks import LOOP, as_installed
 

@@ -197,7 +197,12 @@ def _fit(model: _Model, theta: Floats, longest_steps: Floats = LONGEST_STEPS) ->
         held.held_rate = other
         if loop.constant == "momentum":  # the speed is known far better, so the momentum gives way
             second = np.log(other) - speed
-        return _fit(held, np.array([speed, second]), LONGEST_STEPS * [0, 1])
+        # A momentum that is free can make up for a step too many, so the count is open again.
+        for steps in first_steps(model.layout.counts) if loop.memory else [model.steps]:
+            held.steps = steps
+            if fit := _fit(held, np.array([speed, second]), LONGEST_STEPS * [0, 1]):
+                return fit
+        return None
 
     start = model.solve(only, found.parameters)[1][0]
     return Fit(

@@ -1,5 +1,6 @@
 """Rows that sum up other rows: fitted as data, one of them would dominate the loss."""
 
+import math
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -14,6 +15,9 @@ EDGE_ROWS = 5  # the most summaries in a block at either end
 MIN_OTHERS = 5  # with fewer other rows, a labelled row can match them by chance
 MIN_OTHERS_TO_ASK = 3  # 1, 2, 3 ends in its sum
 MAX_ROUNDING = 0.1  # of the sum or the deviation: in coarse columns, any row would match
+MAX_CHANCE = (
+    1e-3  # that an ordinary row matches as well; above it, the row stays and is asked about
+)
 MAX_DECIMALS = 9
 SAMPLED_VALUES = 100  # to find a column's last digit
 SUBTOTAL_TOLERANCE = 1e-6  # relative
@@ -71,6 +75,13 @@ class _Column(NamedTuple):
         nearest = np.abs(value - np.array([mean, *deviations])).min()
         return not sum_only and nearest < min(rounding, MAX_ROUNDING * deviations[0])
 
+    def chance(self, row: int) -> float:
+        """About how likely an ordinary row is to match the mean to this row's digits."""
+        others = np.delete(self.values, row)
+        if not np.nanmin(others) <= self.values[row] <= np.nanmax(others):
+            return 0.0  # no ordinary row
+        return _last_digit(self.values[[row]]) / (np.nanmax(others) - np.nanmin(others) or 1)
+
 
 def _last_digit(values: Floats) -> float:
     """The place of the last digit that any of the values uses, such as 0.01."""
@@ -94,7 +105,14 @@ def find_summaries(numbers: list[Floats], labels: Mapping[int, str]) -> tuple[li
         if re.fullmatch(_MENTIONS_TOTAL, labels[row]):
             needed = AGREEING_UNDER_TOTAL
             return is_label(labels[row], TOTAL) or agreeing(row, block) >= needed
-        return count - len(block) >= MIN_OTHERS and agreeing(row, block) > 1 / 2
+        if count - len(block) < MIN_OTHERS or agreeing(row, block) <= 1 / 2:
+            return False
+        # In a list of names every row has a label, and a pupil can be average by chance.
+        is_one_of_many = len(labels) > EDGE_ROWS and not re.search(
+            rf"\b(?:{STATISTIC})\b", labels[row], re.I
+        )
+        matching = (column for column in columns if column.is_summed_up(row, block, False))
+        return not is_one_of_many or math.prod(each.chance(row) for each in matching) < MAX_CHANCE
 
     found: list[int] = []
     edges = (range(count - 1, -1, -1), range(count))

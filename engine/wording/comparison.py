@@ -65,7 +65,7 @@ def _unexplained(run: Run, unexplained: Unexplained) -> str:
             "must scale the columns, run longer or solve directly."
         )
     sentences = [
-        f"These settings give {ours}, and none of the usual slips gives your weights.",
+        f"These settings give {ours}, and none of the usual mistakes gives your weights.",
         "Check the start, the rate and which rows you train on.",
     ]
     if run.plan.shuffled:

@@ -15,6 +15,8 @@ PRINT_MORE = "Print the step's number and every weight in each of the first 10 s
 def loop_lead(found: LoopFindings) -> str:
     """The answer in one sentence."""
     slip, *others = found.candidates
+    if slip == "none" and found.fit and not found.fit.layout.moves:
+        return "The weights never change in these lines, so they cannot show what the loop does."
     if slip == "unknown":
         return "No loop that we know prints these numbers."
     if slip == "none":
@@ -31,6 +33,11 @@ def loop_lead(found: LoopFindings) -> str:
 def loop_details(found: LoopFindings) -> list[str]:
     """What it does, where it first goes wrong, and what else the digits allow."""
     slip, sentences = found.candidates[0], []
+    if slip == "none" and found.fit and not found.fit.layout.moves:
+        return [
+            "Give your learning rate, and check that you store a copy of the weights.",
+            PRINT_MORE,
+        ]
     if slip in ("none", "printed-loss"):
         sentences.append(_method(found))
     if slip == "divisor" and found.fit and found.stated_rate:
@@ -85,7 +92,8 @@ def _departure(found: LoopFindings, departure: Departure) -> str:
     moved, wanted = format_distinct(departure.moved, departure.should_have)
     rate = format_number(found.right.largest_rate)
     return (
-        f"From step {departure.first:,} to {departure.last:,} it moved {weight} by {moved}. "
+        f"Between its lines for steps {departure.first:,} and {departure.last:,}, it moved "
+        f"{weight} by {moved}. "
         f"A right loop at rate {rate} moves it by {wanted}."
     )
 

@@ -35,6 +35,11 @@ def table_key(upload: Upload) -> str:
     return f"{upload.name}#{sha256(upload.content).hexdigest()[:8]}"
 
 
+def is_table(key: str, upload: Upload) -> bool:
+    """Whether the upload has the content that the key marks, under any name."""
+    return key.endswith(table_key(upload).removeprefix(upload.name))
+
+
 def table_name(key: str) -> str:
     """The file's own name, from such a key."""
     return key.rpartition("#")[0] or key

@@ -10,7 +10,7 @@ from engine.support import VALUE, checked_as, format_exact, listing
 from .bookmarks import LOADED, Bookmark
 from .changes import KEPT_WITH_NEW_DATA, Revision, open_data, restore, revise, with_following_rate
 from .draft import Draft
-from .lessons import Lesson, LessonScene, read_lesson, table_key
+from .lessons import Lesson, LessonScene, is_table, read_lesson, table_key, table_name
 from .links import from_link, to_link
 from .own_loop import OwnLoop, lab_settings
 from .placeholders import filled
@@ -46,6 +46,7 @@ class Visit:
     pinned_experiment: Experiment | None = None
     # The visitor's file, under UPLOAD, and their typed rows, under TYPED, each as they left it.
     own_data: dict[str, Workspace] = field(default_factory=dict)
+    chosen_rates: dict[str, Any] = field(default_factory=dict)  # the last that they set, by source
 
     page: str = ""  # the title of the page on screen
     destination: str = ""  # the URL path of a page to switch to
@@ -56,6 +57,7 @@ class Visit:
 
     bookmark: Bookmark = field(default_factory=Bookmark)
     own_lesson: Lesson | None = None
+    supplied: dict[str, Upload] = field(default_factory=dict)  # for scenes, by their tables' keys
     draft: Draft = field(default_factory=Draft)
 
     # Links
@@ -99,6 +101,7 @@ class Visit:
         accepted = self._attempt(lambda: revise(self.workspace, changes, self.rate_is_mine))
         if accepted and "rate" in changes:
             self.rate_is_mine = True
+            self.chosen_rates[self.source] = self.experiment.rate
 
     @property
     def source(self) -> str:
@@ -111,6 +114,7 @@ class Visit:
         """Switch to a sample, with settings that suit it, or back to one's own data as it was."""
         if left := self.own_data.get(source):
             self._show(left.but(**self.workspace.pick(KEPT_WITH_NEW_DATA)))
+            self.rate_is_mine = self.chosen_rates.get(source) == self.experiment.rate
         else:
             self._attempt(lambda: revise(open_data(self.workspace, source), {}))
 
@@ -126,11 +130,24 @@ class Visit:
 
     def receive(self, upload: Upload, **reading: Any) -> None:
         """Switch to the visitor's own file. If it cannot be read, keep it for `reread`."""
+        left, cursors = self.own_data.get(UPLOAD), self.cursors
+        if left and left.upload and left.upload.content == upload.content and not reading:
+            self.open(UPLOAD)  # the same file again, so its edits still apply
+            return
+        awaited = not self.workspace.has_data
         if not self._attempt(lambda: self._opened(upload, reading)):
-            self.refuse(f"{upload.name} was not loaded. {self.refusal} {OTHER_READINGS}")
-            self.unread = Workspace(Experiment(data=UPLOAD, **reading), upload)
-        elif self.draft.missing_tables:
-            self.draft = self.draft.with_table(table_key(upload), upload)
+            self.refuse(f"Not loaded: {upload.name}. {self.refusal}")
+            if upload.name != TYPED:  # which can be corrected in their box
+                self.unread = Workspace(Experiment(data=UPLOAD, **reading), upload)
+                self.refuse(
+                    self.refusal if self.page == "Data" else f"{self.refusal} {OTHER_READINGS}"
+                )
+            return
+        if awaited:
+            self.cursors = cursors
+        for key in self.draft.missing_tables:
+            if is_table(key, upload):
+                self.draft = self.draft.with_table(key, upload)
 
     @property
     def typed_rows(self) -> str:
@@ -139,17 +156,26 @@ class Visit:
         return left.upload.content.decode() if left and left.upload else ""
 
     def type_rows(self, text: str) -> None:
-        """Use typed rows. If they only add to the last ones, all settings stay."""
+        """Use typed rows. The settings stay for as long as they fit."""
         upload, left = Upload(TYPED, text.encode()), self.own_data.get(TYPED)
-        if left and left.experiment.features and text.startswith(self.typed_rows.rstrip()):
-            more = Workspace(left.experiment, upload)
+        if left and left.experiment.features:
+            only_added = text.startswith(self.typed_rows.rstrip())
+            same_lines = text.strip().count("\n") == self.typed_rows.strip().count("\n")
+            again, notes = Workspace(left.experiment, upload), tuple[str, ...]()
+            if not (only_added or same_lines) and (
+                left.experiment.edits or left.experiment.removed
+            ):
+                again = again.but(edits=(), removed=())
+                notes = ("The lines have moved, which undid your edits and removals in the table.",)
 
-            def extended() -> Revision:
-                after = more if self.rate_is_mine else with_following_rate(more, left)
+            def revised() -> Revision:
+                after = revise(again, {}).workspace
+                if self.chosen_rates.get(TYPED) != left.experiment.rate:
+                    after = with_following_rate(after, left)
                 old = left.experiment.rate
-                return Revision(after, (), None if after.experiment.rate == old else old)
+                return Revision(after, notes, None if after.experiment.rate == old else old)
 
-            if self._attempt(lambda: revise(more, {})) and self._attempt(extended):
+            if self._attempt(revised):
                 return
         self.receive(upload)
 
@@ -235,11 +261,25 @@ class Visit:
             if revision.workspace.experiment.rate != self.experiment.rate:
                 self.rate_is_mine = False
         if revision.workspace.upload is not self.workspace.upload:
-            self.pinned = self.pinned_experiment = None  # it may be of the other upload
+            self._leave_upload(revision.workspace.upload)
         self.workspace, self.refusal = revision.workspace, ""
         if self.experiment.data == UPLOAD and self.workspace.upload:
             self.own_data[self.source] = self.workspace
         return True
+
+    def _leave_upload(self, following: Upload | None) -> None:
+        """Let go of what belongs to the upload before, and say so."""
+        notes = list(self.last_change.notes)
+        if self.pinned:
+            self.pinned = self.pinned_experiment = None
+            notes.append("The data has changed, so the pinned run was let go.")
+        left = self.own_data.get(UPLOAD)
+        edited = (
+            left.upload if left and (left.experiment.edits or left.experiment.removed) else None
+        )
+        if edited and following and following.name != TYPED and following is not edited:
+            notes.append(f"{following.name} took the place of {edited.name} and its edits.")
+        self.last_change = replace(self.last_change, notes=tuple(notes))
 
     def _opened(self, upload: Upload, reading: dict[str, Any]) -> Revision:
         if self.workspace.has_data:
@@ -339,11 +379,21 @@ class Visit:
     def load_lesson(self, file_name: str, content: bytes) -> None:
         """Read the visitor's own lesson file, and go to its first question."""
         try:
-            self.own_lesson = read_lesson(content)
+            self.own_lesson, self.supplied = read_lesson(content), {}
         except InputError as error:
             self.refuse(f"{file_name} was not loaded. {error}")
         else:
             self.turn_to(Bookmark(LOADED))
+
+    def table_for(self, scene: LessonScene) -> Upload | None:
+        """The visitor's table that a scene names, by its content or else by its name."""
+        if not scene.table:
+            return self.workspace.upload
+        own = [each.upload for each in self.own_data.values() if each.upload]
+        if found := next((each for each in own if is_table(scene.table, each)), None):
+            self.supplied[scene.table] = found  # so that the next scene's file does not displace it
+        named = (each for each in own if each.name == table_name(scene.table))
+        return self.supplied.get(scene.table) or next(named, None)
 
     def open_scene(self, scene: LessonScene, upload: Upload | None) -> None:
         """Go to the page that a scene is about, with its picture."""

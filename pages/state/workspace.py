@@ -49,7 +49,10 @@ class NeedsUploadError(InputError):
     """The experiment is about a file that this visitor has not supplied."""
 
     def __str__(self) -> str:
-        return "These settings are for a file of your own, which a link never holds. Upload it."
+        return (
+            "These settings are for a table of your own. A link never holds it, or your edits to "
+            "it. Upload it, or type it on the Data page."
+        )
 
 
 SAMPLE_CACHES = Recent(most_bytes=SAMPLE_CACHE_BYTES, always=IN_USE)

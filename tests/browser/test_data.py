@@ -39,7 +39,7 @@ def test_a_held_out_fit_of_an_uploaded_file(visit):
 def test_a_bad_file_is_named_and_the_data_stays(visit):
     lab = visit()
     lab.upload(b"%PDF-1.7 and so on", "scan.csv")
-    expect(lab.alert).to_contain_text("scan.csv was not loaded")
+    expect(lab.alert).to_contain_text("Not loaded: scan.csv")
     expect(lab.alert).to_contain_text("PDF")
     expect(lab.headline).to_contain_text("13,290")
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 from numpy.testing import assert_allclose
 
-from engine.wording import SLIP_WORDS
+from engine.wording.slip_table import SLIP_WORDS
 from pages.state.examples import EXAMPLES, example_on
 from pages.state.lessons import lesson_at, lesson_paths, read_lesson
 from pages.state.placeholders import CHECK

@@ -56,7 +56,7 @@ def test_presenting_swaps_the_sidebar_for_a_bar_at_the_bottom():
 
 def test_a_link_about_an_upload_asks_for_the_file():
     lab = Screen("data=upload&y=a&x=b")
-    assert "Upload it." in lab.text
+    assert "Upload it" in lab.text
     assert not lab.scenes
 
 

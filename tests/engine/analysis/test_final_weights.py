@@ -36,7 +36,7 @@ def students_code(factor=2, steps=40, ddof=0, ones=1, in_turn=False, convert=Tru
         (students_code(steps=39), "Found it.", "one step fewer"),
         (np.roll(students_code(), -1), "Found it.", "printed last"),
         (penguins().optimum, "No match.", "least-squares weights"),
-        (students_code() * 1.3, "No match.", "none of the usual slips"),
+        (students_code() * 1.3, "No match.", "none of the usual mistakes"),
     ],
 )
 def test_slips_are_named(weights, lead, words):

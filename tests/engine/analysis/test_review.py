@@ -152,3 +152,7 @@ def test_a_long_log_is_answered_and_a_longer_one_refused():
 def test_what_is_no_log_is_refused(log):
     with pytest.raises(engine.InputError):
         engine.review(ames(), log)
+
+
+def test_weights_that_never_change_are_not_called_right():
+    assert "never change" in engine.review(ames(), [[1.5, 2.5]] * 8).lead

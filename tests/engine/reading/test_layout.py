@@ -201,3 +201,9 @@ def test_a_row_longer_than_any_sampled_one_is_reported_as_such():
     table = read("x,y\n" + "1,2\n3,5\n" * 50 + '7,"8\n",9\n' + "1,2\n3,5\n" * 2000)
     assert table.left_out == (LeftOut("more cells than the table has columns", (102, 103)),)
     assert table.frame.index[-1] == 4103
+
+
+def test_a_pupil_who_happens_to_be_average_is_asked_about_and_not_dropped():
+    rows = "name,h,score Ann,5,71 Bo,2,55 Cy,8,85 Di,4,64 Ed,6,77 Fay,3,60 Gus,7,82 Hal,5,70"
+    table = read_table(rows.replace(" ", "\n").encode())
+    assert (len(table.frame), table.left_out) == (8, ())

@@ -147,7 +147,7 @@ def test_a_link_about_an_upload_keeps_its_settings_until_a_readable_file_comes()
 
 def test_another_reading_saves_an_upload_that_failed(visit):
     visit.receive(ROWS, separator=";")
-    assert visit.refusal.startswith("mine.csv was not loaded.")
+    assert visit.refusal.startswith("Not loaded: mine.csv")
     visit.reread(header_row="top")
     assert "Header row" in visit.refusal
     assert visit.experiment.data == "ames"
@@ -296,3 +296,29 @@ def test_scenes_from_the_browser_take_up_their_table_when_it_is_uploaded_again(v
     assert len(later.draft.missing_tables) == 1
     later.receive(Upload(ROWS.name, ROWS.content))
     assert later.draft.to_toml() == visit.draft.to_toml()
+
+
+def test_correcting_a_typed_number_keeps_the_columns_and_the_edits(visit):
+    rows = "a,b,c\n1,2,3\n2,5,1\n3,6,8\n4,9,2\n5,9,7"
+    visit.type_rows(rows)
+    visit.change(target="b", features=("a", "c"), removed=[3])
+    visit.type_rows(rows[:-1] + "6")
+    assert (visit.experiment.features, visit.experiment.removed) == (("a", "c"), (3,))
+
+
+def test_the_same_file_again_keeps_its_edits_and_a_typed_rate_stays_mine(visit):
+    visit.receive(ROWS)
+    visit.change(removed=[3], rate=0.0123)
+    visit.open("penguins")
+    visit.receive(Upload("mine (1).csv", ROWS.content))
+    assert (visit.experiment.removed, visit.rate_is_mine) == ((3,), True)
+
+
+def test_a_file_that_a_scene_needs_is_known_by_its_content_and_kept(visit):
+    visit.receive(ROWS)
+    visit.save_scene("Why?", "{mse}")
+    (scene,), hall = visit.draft.scenes, arriving()
+    hall.receive(Upload("mine (1).csv", ROWS.content))
+    assert hall.table_for(scene).content == ROWS.content
+    hall.receive(Upload("other.csv", b"x,y\n1,2\n2,5\n3,7"))
+    assert hall.table_for(scene).content == ROWS.content
