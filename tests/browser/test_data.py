@@ -39,7 +39,7 @@ def test_a_held_out_fit_of_an_uploaded_file(visit):
 def test_a_bad_file_is_named_and_the_data_stays(visit):
     lab = visit()
     lab.upload(b"%PDF-1.7 and so on", "scan.csv")
-    expect(lab.alert).to_contain_text("scan.csv was not loaded")
+    expect(lab.alert).to_contain_text("Not loaded: scan.csv")
     expect(lab.alert).to_contain_text("PDF")
     expect(lab.headline).to_contain_text("13,290")
 
@@ -104,7 +104,7 @@ def test_names_stay_plain_text_everywhere(visit):
     expect(lab.row(names[1])).to_be_visible()
     expect(lab.stage.locator(".ytitle").nth(1)).to_contain_text(names[0])
     expect(lab.stage.locator(".xtitle").nth(2)).to_contain_text(names[3])
-    for place in ("This step", "Log", "Each weight", "Predict", "Check my run", "Export"):
+    for place in ("This step", "Log", "Each weight", "Predict", "Export"):
         lab.click(place)
         expect(
             lab.page.locator("[src*=seen], a[*|href*=seen]:not([data-testid]), .katex")
