@@ -18,7 +18,7 @@ BOX_WIDTH = 160
 def show(visit: Visit, diagnosis: Diagnosis) -> None:
     """Predict for one row with the starting, the current and the optimal weights."""
     run, design = diagnosis.run, diagnosis.run.problem.design
-    means = [np.nanmean(values) for values in design.train_columns.values()]
+    means = [float(np.nanmean(values)) for values in design.train_columns.values()]
     text.write("Type a value for each feature. An empty box means that feature's average.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
         typed = [_box(i, name, means[i]) for i, name in enumerate(design.train_columns)]

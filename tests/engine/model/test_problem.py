@@ -92,7 +92,7 @@ def test_with_many_optima_it_is_the_shortest(X):
     ("options", "named"),
     [
         ({"target": "price"}, "price"),
-        ({"features": ["city"]}, "city"),
+        ({"features": ["city * 2"]}, "city"),
         ({"features": []}, "at least one feature"),
         ({"features": ["y"]}, "target"),
         ({"features": ["huge"]}, "too large to square"),
