@@ -109,21 +109,17 @@ def _judged(fit: Fit, rate: float | None) -> _Judged:
     if fit.slip != "none":
         doubled = not rate or abs(math.log(fit.rate / rate)) > abs(math.log(fit.rate / rate / 2))
         return _Judged(fit.slip, fit, "mse" if doubled else "half_mse", None)
+    loss, slip = "", "none"
+    if rate:
+        matches = ((name, _at_convention(fit, rate, name)) for name in LOSSES)
+        loss, exact = next(((name, found) for name, found in matches if found), ("mse", None))
+        fit, slip = exact or fit, "none" if exact else "divisor"
     plan = _plan(fit, fit.rate, "half_mse", max(int(fit.steps[:COMPARED_RECORDS][-1]), 1))
     check = check_loss(fit, execute(fit.layout.problem, plan, accounted=False))
-    loss, slip = check.convention if check.convention in LOSSES else "mse", "none"
-    if rate:
-        allowed = [
-            name
-            for name, each in LOSSES.items()
-            if each.averaged or check.convention not in ("mse", "half_mse")
-        ]
-        matches = (
-            (name, _at_convention(fit, rate, name))
-            for name in sorted(allowed, key=lambda name: name != loss)
-        )
-        loss, exact = next(((name, found) for name, found in matches if found), (loss, None))
-        fit, slip = exact or fit, "none" if exact else "divisor"
+    printed = check.convention if check.convention in LOSSES else ""
+    if loss and printed and LOSSES[printed].averaged and not LOSSES[loss].averaged:
+        loss, slip = printed, "divisor"  # it sums the gradient, but prints a mean
+    loss = loss or printed or "mse"
     if check.wrong is None:
         return _Judged(slip, fit, loss, None)
     wrong = WrongLoss(
