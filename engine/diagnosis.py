@@ -18,6 +18,7 @@ from .analysis import (
     find_fix,
     find_overfit,
     judge,
+    weights_by_cost,
 )
 from .descent import Run
 from .support import lazy
@@ -76,9 +77,19 @@ class Diagnosis:
         return self.trial.converged_at
 
     @lazy
+    def weight_order(self) -> list[int]:
+        """The weights' positions, from the one whose gap costs most."""
+        return weights_by_cost(self.trial)
+
+    @lazy
+    def sentences(self) -> list[str]:
+        """What happened, in one short sentence, and then why."""
+        return headline_of(self.run, find_evidence(self.trial, self.survey), self.weight_order[0])
+
+    @property
     def headline(self) -> str:
-        """The verdict in a few sentences."""
-        return headline_of(self.run, find_evidence(self.trial, self.survey))
+        """Those as one text."""
+        return " ".join(self.sentences)
 
     @property
     def stable_rate(self) -> float | None:

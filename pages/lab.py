@@ -1,6 +1,7 @@
 """The Lab: one run, its verdict and its fix."""
 
 import time
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -8,15 +9,15 @@ import streamlit as st
 from engine import Diagnosis
 from engine.support import rounded
 
-from .charts.lab import lab_scene
-from .charts.plane import chosen_pair
-from .controls.rate import is_dragged, rate_slider
+from .charts.family import dial_of
+from .charts.lab import heading_of, lab_scene, shown_pair
+from .controls.rate import send_family, set_rate, want_family
 from .controls.sidebar import presenter_bar, sidebar
 from .controls.widgets import bound
 from .shell.session import current
 from .shell.staging import stage
+from .stage.scene import Scene
 from .state.changes import restore
-from .state.settings import VIEWS
 from .state.visit import Visit
 from .views import export, log, pictures, predict, step, verdict, why
 
@@ -25,14 +26,22 @@ from .views import export, log, pictures, predict, step, verdict, why
 PAINT_SECONDS = 0.07
 CLICK_DIGITS = 5  # of a start that is set by clicking in the plane
 
+VIEW_NAMES = {
+    "why": "Why",
+    "step": "Step by step",
+    "weights": "Weights",
+    "surface": "3D",
+    "predict": "Predict",
+    "export": "Share",
+}
 SHOW = {
-    "why": why.show,
-    "step": step.show,
-    "log": log.show,
-    "weights": pictures.each_weight,
-    "surface": pictures.surface,
-    "predict": predict.show,
-    "export": export.show,
+    "why": [why.show],
+    "step": [step.show, log.show],
+    "log": [log.show, step.show],  # stored links open on the log
+    "weights": [pictures.each_weight],
+    "surface": [pictures.surface],
+    "predict": [predict.show],
+    "export": [export.show],
 }
 
 
@@ -44,37 +53,59 @@ def page() -> None:
         st.rerun()
     # A quick run's picture goes out before the controls do; a slow or refused one, after.
     quick = visit.workspace.is_quick
-    slider = None if quick else sidebar()
+    if not quick:
+        sidebar()
     diagnosis = visit.workspace.diagnosis
 
-    with st.container(key="verdict"):
-        words, fix = st.columns([4, 1])
-    words = words.container(gap="xxsmall")
-    with words:
-        verdict.headline(diagnosis)
-    scene = lab_scene(diagnosis, visit.experiment, visit.cursor, visit.pinned)
-    stage(scene, "lab_stage", click=lambda place: _start_at(visit, place))
-    if quick and scene.id != visit.shown_scene and not is_dragged():
+    fix = st.container(key="fix", horizontal_alignment="right", gap="xxsmall")
+    scene = _scene(visit, diagnosis)
+    stage(
+        scene,
+        "lab_stage",
+        click=lambda place: _start_at(visit, place),
+        rate=set_rate,
+        family=want_family,
+    )
+    if quick and scene.id != visit.shown_scene:
         time.sleep(PAINT_SECONDS)
     visit.mark_shown(scene.id)
-    with (sidebar() if quick else slider) or presenter_bar():
-        rate_slider(diagnosis)
-    if not visit.experiment.presenting:
+    if quick:
+        sidebar()
+    with fix:
+        verdict.fix(diagnosis)
+    if visit.experiment.presenting:
+        presenter_bar()
+    else:
         _views(visit, diagnosis)
-    with fix, st.container(key="fix", horizontal_alignment="right"):
-        verdict.fix(diagnosis, words)
+    with st.container(key="feeding"):
+        send_family()
+
+
+def _scene(visit: Visit, diagnosis: Diagnosis) -> Scene:
+    experiment, before = visit.experiment, visit.last_change.before_fix
+    before_fix = visit.workspace._replace(experiment=before).diagnosis if before else None
+    scene = lab_scene(
+        diagnosis, experiment, visit.cursor, visit.pinned, before_fix=before_fix, can_drag=True
+    )
+    dial = dial_of(diagnosis, experiment)
+    return replace(
+        scene,
+        heading=heading_of(diagnosis),
+        dial=replace(dial, id="") if visit.pinned else dial,  # a family has no pinned run in it
+        plays_itself=visit.cursor is None and bool(before_fix or not visit.shown_scene),
+    )
 
 
 def _views(visit: Visit, diagnosis: Diagnosis) -> None:
-    with st.container(horizontal=True, horizontal_alignment="distribute"):
+    with st.container(key="views", horizontal=True, horizontal_alignment="distribute"):
         bound(
             st.segmented_control,
             "view",
-            visit.experiment.view,
+            "step" if visit.experiment.view == "log" else visit.experiment.view,
             lambda view: visit.change(view=view),
             "View",
-            options=list(SHOW),
-            format_func=VIEWS.get,
+            options=list(VIEW_NAMES),
+            format_func=VIEW_NAMES.get,
             required=True,
             label_visibility="collapsed",
         )
@@ -83,17 +114,20 @@ def _views(visit: Visit, diagnosis: Diagnosis) -> None:
             on_click=lambda: visit.toggle_pin(diagnosis),
             icon=":material/keep:",
             key="pin",
+            type="tertiary",
         )
     with st.container(key=f"view_{visit.experiment.view}"):
-        SHOW[visit.experiment.view](visit, diagnosis)
+        for show in SHOW[visit.experiment.view]:
+            show(visit, diagnosis)
 
 
 def _start_at(visit: Visit, place: Any) -> None:
     start = visit.workspace.plan.start_weights
-    pair = chosen_pair(visit.workspace.problem, visit.experiment.pair)
+    pair = shown_pair(visit.workspace.diagnosis, visit.experiment.pair)
     for j, value in zip(pair, place, strict=False):
         start[j] = rounded(value, CLICK_DIGITS)
-    visit.change(start=start)
+    # Without this, the plane could turn to another pair of weights under the pointer.
+    visit.change(start=start, **({"pair": pair} if len(start) > 2 else {}))
 
 
 def warm_up() -> None:

@@ -22,6 +22,7 @@ from .evidence import (
     OnItsWay,
     Overshot,
     RateRanOut,
+    Stalled,
     find_evidence,
 )
 from .final_weights import Comparison, Matches, NotFinite, Slipped, Unexplained, compare_weights
@@ -29,7 +30,7 @@ from .fix import Fix, find_fix
 from .glance import FinalWeights, Glance, Losses, NoNumbers, glance_at
 from .layouts import log_of
 from .loop_findings import Departure, LoopFindings, examine
-from .overfitting import WORSE, Alternative, Overfit, find_overfit
+from .overfitting import WORSE, Alternative, Overfit, best_held_out, find_overfit
 from .races import rank, run_entrant, work_until
 from .rate_search import best_trial, sweep, sweep_rates, tune, tuned_rate
 from .scalings import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
@@ -37,6 +38,7 @@ from .stalling import Stall
 from .survey import RateSurvey
 from .theory import ILL_CONDITIONED, SafeRate, Theory
 from .verdict import Trial, Verdict, judge
+from .weight_order import weights_by_cost
 
 __all__ = [
     "FAIR_FRACTION",
@@ -73,11 +75,13 @@ __all__ = [
     "SafeRate",
     "Slipped",
     "Stall",
+    "Stalled",
     "Theory",
     "Trial",
     "UnequalSizes",
     "Unexplained",
     "Verdict",
+    "best_held_out",
     "best_trial",
     "compare_scalings",
     "compare_weights",
@@ -99,5 +103,6 @@ __all__ = [
     "sweep_rates",
     "tune",
     "tuned_rate",
+    "weights_by_cost",
     "work_until",
 ]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from ..descent import SCHEDULES, Plan, Run, execute
+from .causes import Cause, UnequalSizes, find_causes
 from .convergence import converged_at, ends_close, later_miss, with_tail
 from .divergence import error_scale
 from .oscillation import FURTHER_OFF, ends_further_off, stays_further_off
@@ -73,6 +74,14 @@ class Hovering:
 
 
 @dataclass(frozen=True)
+class Stalled:
+    """No rate gets there. `cause` is the chief one that this method feels."""
+
+    stall: Stall
+    cause: Cause | None
+
+
+@dataclass(frozen=True)
 class OnItsWay:
     """It is still improving."""
 
@@ -90,7 +99,7 @@ Evidence = (
     | AtRest
     | RateRanOut
     | Hovering
-    | Stall
+    | Stalled
     | OnItsWay
 )
 
@@ -106,7 +115,7 @@ def find_evidence(trial: Trial, survey: RateSurvey) -> Evidence:
     if trial.verdict is Verdict.OSCILLATING:
         return _too_large(run)
     if trial.verdict is Verdict.STALLED and survey.stall:
-        return survey.stall
+        return Stalled(survey.stall, _chief_cause(run))
     if trial.plateau and SCHEDULES[plan.schedule].runs_out:
         return RateRanOut()
     if trial.plateau:
@@ -117,6 +126,13 @@ def find_evidence(trial: Trial, survey: RateSurvey) -> Evidence:
         _does_better(run, OTHER_RATE),
         later_miss(run, with_tail(run.steps)) if ends_close(run) else None,
     )
+
+
+def _chief_cause(run: Run) -> Cause | None:
+    causes = find_causes(run.problem)
+    if run.plan.method.is_adaptive:  # which undoes the columns' sizes
+        causes = [cause for cause in causes if not isinstance(cause, UnequalSizes)]
+    return next(iter(causes), None)
 
 
 def _limit(plan: Plan, survey: RateSurvey) -> float | None:

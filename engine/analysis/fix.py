@@ -21,6 +21,7 @@ STAYING_COST = 30_000_000  # of carrying a candidate on, to see that it did not 
 STAYS_FOR, STAYS_AT_LEAST = 20, 20_000  # times its steps, and steps
 LONGER, FEWEST_LONGER_STEPS = 100, 10_000
 CENTRED = {"none": "center", "divide": "standard"}
+WATCHABLE_STEPS = 15
 FASTER = 3  # times the rate
 LARGER_BATCH = 16  # times the rows
 
@@ -158,10 +159,27 @@ def _plans(problem: Problem, plan: Plan, changes: Changes) -> Iterator[Plan]:
 
 def _by_theory(theory: Theory, any_length: bool) -> Iterator[Plan]:
     round_rate = rounded(min(theory.best_rate, theory.search_range.high), 2)
-    for rate in dict.fromkeys([round_rate, theory.best_rate]):
+    for rate in dict.fromkeys([*_watchable_rate(theory), round_rate, theory.best_rate]):
         plan = theory.setup.at(rate)
         if (needed := theory.steps_needed(plan)) is not None and needed <= plan.steps:
             yield replace(plan, steps=min(_ample(needed), plan.steps)) if any_length else plan
+
+
+def _watchable_rate(theory: Theory) -> list[float]:
+    """Where the best rate leaps to the optimum, a round one whose path can be watched."""
+    leap = theory.steps_at_best_rate
+    if leap is None or leap >= WATCHABLE_STEPS / 2 or theory.setup.method.finds_its_own_step:
+        return []
+    power = math.floor(math.log10(theory.best_rate))
+    for rate in (float(f"{digit}e{power - down}") for down in range(3) for digit in (5, 2, 1)):
+        needed = theory.forecast.steps_to_converge(rate)
+        if (
+            rate < theory.best_rate
+            and needed
+            and WATCHABLE_STEPS <= needed <= theory.setup.steps / 2
+        ):
+            return [rate]
+    return []
 
 
 def _verified(problem: Problem, plan: Plan) -> tuple[Run, int] | None:

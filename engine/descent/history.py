@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..support import Floats, Ints
-from .kernel import GRADIENT, WEIGHTS
+from .kernel import GRADIENT, VELOCITY, WEIGHTS
 
 KEPT_STEPS = 2400
 
@@ -23,6 +23,11 @@ class History:
     def weights(self) -> Floats:
         """A row for each step."""
         return self.states[:, WEIGHTS]
+
+    @property
+    def velocities(self) -> Floats:
+        """The rule's memory of past gradients, at each step."""
+        return self.states[:, VELOCITY]
 
     @property
     def gradients(self) -> Floats:

@@ -23,6 +23,7 @@ from .checks import (
 from .compiling import Compiled, inlined
 from .formats import (
     count,
+    count_in_words,
     format_distinct,
     format_exact,
     format_number,
@@ -55,6 +56,7 @@ __all__ = [
     "Whole",
     "checked_as",
     "count",
+    "count_in_words",
     "format_distinct",
     "format_exact",
     "format_number",

@@ -57,3 +57,11 @@ def listing(items: Sequence[object], most: int = 3) -> str:
     if len(items) > most:
         names.append(f"{len(items) - most:,} more")
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def count_in_words(number: float, noun: str) -> str:
+    """Roughly, and as people say it: 230 million steps."""
+    for size, word in ((1e9, "billion"), (1e6, "million")):
+        if size <= (rough := rounded(number, 2)) < 1000 * size:
+            return f"{format_number(rough / size)} {word} {noun}s"
+    return count(number, noun)

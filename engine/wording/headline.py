@@ -5,29 +5,36 @@ import numpy as np
 from ..analysis import (
     AtRest,
     Bouncing,
+    Cause,
     Converged,
     Diverged,
     Evidence,
+    FarFromZero,
     FurtherOff,
     Hovering,
+    NearCopy,
+    NearSum,
     OnItsWay,
     Overshot,
     RateRanOut,
     Stall,
+    Stalled,
+    UnequalSizes,
 )
 from ..descent import Plan, Run
-from ..support import count, format_distinct, format_number
+from ..model import Intercept
+from ..support import count, format_distinct, format_number, listing, rounded
 
 
-def headline_of(run: Run, evidence: Evidence) -> str:
-    """What follows the verdict's word."""
-    sentences = _sentences(run, evidence)
+def headline_of(run: Run, evidence: Evidence, weight: int) -> list[str]:
+    """What follows the verdict's word: what happened, then why. `weight` is the one to name."""
+    sentences = _sentences(run, evidence, _worst_weight(run, weight))
     if run.ending == "tolerance":
         sentences.append(f"It stopped on tolerance at step {run.steps:,}.")
-    return " ".join(sentences)
+    return sentences
 
 
-def _sentences(run: Run, evidence: Evidence) -> list[str]:
+def _sentences(run: Run, evidence: Evidence, worst: str) -> list[str]:
     match evidence:
         case Diverged(limit=limit):
             return [_growth(run), _above_the_limit(run.plan, limit)]
@@ -40,34 +47,34 @@ def _sentences(run: Run, evidence: Evidence) -> list[str]:
                 f"The {_measure(run)} rose to {format_number(peak, 3)} before the rate had come "
                 "down."
             )
-            return [_worst_weight(run), rose, _too_large(run.plan)]
+            return [worst, rose, _too_large(run.plan)]
         case Bouncing():
-            return [_worst_weight(run), _bouncing(run.plan)]
+            return [worst, _bouncing(run.plan)]
         case AtRest():
             return [
-                _worst_weight(run),
+                worst,
                 "The guard shrinks some rows' pull, so it has come to rest beside the optimum.",
             ]
         case RateRanOut():
             return [
-                _worst_weight(run),
+                worst,
                 "The rate decays so fast that the run comes to rest short of the optimum.",
             ]
         case Hovering():
-            return _hovering(run, evidence)
-        case Stall():
-            return [_worst_weight(run), _stalled(run.plan, evidence)]
+            return _hovering(run, evidence, worst)
+        case Stalled():
+            return [worst, _narrow_valley(evidence.cause), _no_rate(run.plan, evidence.stall)]
         case OnItsWay():
-            return _on_its_way(run, evidence)
+            return _on_its_way(run, evidence, worst)
 
 
-def _worst_weight(run: Run) -> str:
-    problem = run.problem
-    worst = int(np.nan_to_num(problem.goal.weight_misses(run.working_weights)).argmax())
+def _worst_weight(run: Run, weight: int) -> str:
+    term = run.problem.design.terms[weight]
     reached, optimum = format_distinct(
-        *problem.denoised(np.array([run.weights, run.optimum]))[:, worst]
+        *run.problem.denoised(np.array([run.weights, run.optimum]))[:, weight]
     )
-    return f"{problem.design.label(worst)} is {reached}; {_authority(run)} says {optimum}."
+    subject = "The intercept" if isinstance(term, Intercept) else f"The weight of {term.name}"
+    return f"{subject} is {reached}, but should be {optimum}."
 
 
 def _authority(run: Run) -> str:
@@ -123,8 +130,8 @@ def _above_the_limit(plan: Plan, limit: float | None) -> str:
 
 def _converged(run: Run, evidence: Converged) -> list[str]:
     sentences = [
-        f"The weights match {_authority(run)} from step {evidence.step:,} on, "
-        f"with MSE {format_number(run.mse)}."
+        f"The weights match {_authority(run)} from step {evidence.step:,} on.",
+        f"The MSE ends at {format_number(run.mse)}.",
     ]
     if evidence.above_limit:
         sentences.append("But the rate is above the limit, so a longer run can still explode.")
@@ -137,11 +144,11 @@ def _bouncing(plan: Plan) -> str:
     return f"{_too_large(plan)} Each step jumps from one side of the valley to the other."
 
 
-def _hovering(run: Run, evidence: Hovering) -> list[str]:
+def _hovering(run: Run, evidence: Hovering, worst: str) -> list[str]:
     if evidence.arrived_at is None:
         side = "beside" if evidence.one_sided else "around"
         sentences = [
-            _worst_weight(run),
+            worst,
             f"It has stopped improving, and hovers {side} the optimum.",
         ]
     elif evidence.peak_mse is None:
@@ -152,8 +159,8 @@ def _hovering(run: Run, evidence: Hovering) -> list[str]:
     else:
         peak, floor = format_distinct(evidence.peak_mse, run.problem.floor)
         sentences = [
-            f"It first reaches the optimum at step {evidence.arrived_at:,}, but keeps jumping off: "
-            f"the {_measure(run)} goes from {floor} up to {peak}."
+            f"It first reaches the optimum at step {evidence.arrived_at:,}, but keeps jumping off.",
+            f"The {_measure(run)} goes from {floor} up to {peak}.",
         ]
     if evidence.batches_to_blame:
         sentences.append(f"Each batch of {count(run.plan.batch, 'row')} pulls its own way.")
@@ -164,21 +171,45 @@ def _hovering(run: Run, evidence: Hovering) -> list[str]:
     return sentences
 
 
-def _stalled(plan: Plan, stall: Stall) -> str:
-    valley = (
-        f"The loss is a narrow valley (condition number {format_number(stall.condition_number, 2)})"
-    )
+def _narrow_valley(cause: Cause | None) -> str:
+    valley = "the loss is a narrow valley"
+    match cause:
+        case UnequalSizes(largest=largest, smallest=smallest):
+            if isinstance(largest.term, Intercept):
+                return (
+                    f"{smallest.term.name} has tiny values, near "
+                    f"{format_number(smallest.size, 2)}, so {valley}."
+                )
+            if isinstance(smallest.term, Intercept):
+                return (
+                    f"{largest.term.name} has large values, near "
+                    f"{format_number(rounded(largest.size, 2))}, so {valley}."
+                )
+            return f"{largest.term.name} is far larger than {smallest.term.name}, so {valley}."
+        case FarFromZero(name=name):
+            return f"{name} is far from zero, so {valley}."
+        case NearCopy(original=original, copy=copy):
+            return f"{copy} is nearly a copy of {original}, so {valley}."
+        case NearSum(names=names):
+            return f"{listing(names)} nearly add up to one another, so {valley}."
+        case None:
+            return "The loss is a narrow valley."
+
+
+def _no_rate(plan: Plan, stall: Stall) -> str:
     steps = count(plan.steps, "step")
     if not stall.rates:
-        return f"{valley}, and no rate gets there in {steps}."
+        return f"No rate reaches its lowest point in {steps}."
     low, high = (format_number(stall.rates[end], 2) for end in (0, -1))
-    grid = f"{len(stall.rates)} rates from {low} to {high}"
-    return f"{valley}, and none of {grid} gets there in {steps}."
+    return (
+        f"None of {len(stall.rates)} rates from {low} to {high} reaches its lowest point in "
+        f"{steps}."
+    )
 
 
-def _on_its_way(run: Run, evidence: OnItsWay) -> list[str]:
+def _on_its_way(run: Run, evidence: OnItsWay, worst: str) -> list[str]:
     if evidence.off_again_at is None:
-        sentences = [_worst_weight(run)]
+        sentences = [worst]
     else:
         sentences = [
             "It is close at its last step, but has not settled: "
@@ -186,7 +217,7 @@ def _on_its_way(run: Run, evidence: OnItsWay) -> list[str]:
         ]
     if evidence.steps_needed:
         needed = count(evidence.steps_needed, "step")
-        sentences.append(f"It is on its way, and needs about {needed} at this rate.")
+        sentences.append(f"It is still improving, and needs about {needed} at this rate.")
     else:
         sentences.append("It is still improving, and needs more steps.")
     if evidence.rate_to_blame:

@@ -69,7 +69,12 @@ class ErrorAxis:
     """The vertical axis for one of the `curve` setting's choices."""
 
     def __init__(
-        self, mode: str, floor: float, excesses: Sequence[Floats], bands: Sequence[Band] = ()
+        self,
+        mode: str,
+        floor: float,
+        excesses: Sequence[Floats],
+        bands: Sequence[Band] = (),
+        name: str = "MSE",
     ) -> None:
         self.above = mode == "excess"
         self.floor = 0.0 if self.above else floor
@@ -84,7 +89,7 @@ class ErrorAxis:
         if self.cut:
             self.lowest = DEPTH * start
             self.span = padded(np.maximum(values, self.lowest), log=True, margin=0.04)
-        self.title = "MSE above the optimum" if self.above else "MSE"
+        self.title = f"{name} above the optimum" if self.above else name
 
     def place(self, excess: Floats) -> Floats:
         """Where on this axis to draw these errors above the floor."""
@@ -112,13 +117,26 @@ def curve_options(experiment: Experiment, setting: str = "curve") -> list[Option
     ]
 
 
+def error_axis(curves: Sequence[Curve], floor: float, mode: str, name: str = "MSE") -> ErrorAxis:
+    """The axis that holds these curves and their bursts."""
+    ranged = [curve for curve in curves if curve.sets_range] or curves
+    bands = [curve.band for curve in ranged if curve.band and curve.band.shows]
+    return ErrorAxis(mode, floor, [curve.excess for curve in ranged], bands, name)
+
+
 def curve_figure(
-    curves: Sequence[Curve], floor: float, x: StepAxis, mode: str, units: str = ""
+    curves: Sequence[Curve],
+    floor: float,
+    x: StepAxis,
+    mode: str,
+    units: str = "",
+    name: str = "MSE",
 ) -> Figure:
     """The MSE against steps. `mode` is one of the `curve` setting's choices."""
-    ranged = [curve for curve in curves if curve.sets_range] or curves
-    bands = [(curve, curve.band) for curve in ranged if curve.band and curve.band.shows]
-    y = ErrorAxis(mode, floor, [curve.excess for curve in ranged], [band for _, band in bands])
+    bands = [
+        (each, each.band) for each in curves if each.sets_range and each.band and each.band.shows
+    ]
+    y = error_axis(curves, floor, mode, name)
     data, legend = y.floor_line(x)
     tip = f"{x.title} {{n}}: {{y}}"
     marks = [band_mark(x.place(b.steps), y.place(b.excess), curve.color) for curve, b in bands]
@@ -142,7 +160,7 @@ def curve_figure(
         notes.append(f"Errors under {format_number(y.lowest, 1)} are drawn at that level.")
     return Figure(
         y.title,
-        f"MSE against {x.title.lower()}. {first.name} goes from {start} to {end}; "
+        f"{name} against {x.title.lower()}. {first.name} goes from {start} to {end}; "
         f"the least possible is {format_number(floor)}.",
         data,
         layout(x.settings, y.settings, units),

@@ -11,7 +11,7 @@ from ..stage.scene import Figure, Key, Mark
 from ..state.settings import Experiment
 from .curve import Curve, curve_figure
 from .geometry import Track, view_of
-from .lab import path_of
+from .lab import path_of, shown_pair
 from .plane import Plane, units_of
 from .style import GREEN, HELD_OUT, NEUTRAL, OPTIMUM, RUN, axis, faded, layout, line, near, plain
 from .timeline import StepAxis
@@ -58,12 +58,12 @@ def surface_figure(
 ) -> Figure:
     """The MSE over two weights in 3D, with the path on it and a dot at step `now`."""
     problem = diagnosis.run.problem
-    plane = Plane(problem, [path_of(diagnosis, frames)], experiment.pair)
+    plane = Plane(problem, [path_of(diagnosis, frames)], shown_pair(diagnosis, experiment.pair))
 
     def height(points: np.ndarray) -> np.ndarray:
         weights = np.tile(plane.optimum, (*points.shape[:-1], 1))
         weights[..., plane.pair] = points
-        return problem.mse(weights)
+        return problem.objective(weights)
 
     x, y = (np.linspace(*plane.view.span(i), SURFACE_GRID) for i in (0, 1))
     path = plane.project(frames.weights)

@@ -79,7 +79,7 @@ def view_of(columns: Floats, optimum: Floats, tracks: Sequence[Track]) -> Viewpo
     reach = np.nan_to_num(np.linalg.norm(columns @ offset) / lengths, posinf=0)
     size = np.maximum(abs(offset), 0.03 * reach)
     size = np.where(size > NEGLIGIBLE * abs(optimum), size, np.maximum(abs(optimum), 1))
-    held = [optimum + np.outer([-0.12, 0.12], size)]
+    held = [optimum + np.outer([-0.25, 0.25], size)]
     for path, may_leave_view in tracks:
         close = np.logical_and.accumulate(
             (abs(path - optimum) <= FOLLOWED_DISTANCES * size).all(axis=1)
@@ -102,7 +102,7 @@ def ellipses(columns: Floats, center: Floats, view: Viewport) -> Floats:
     strengths = np.maximum(strengths, THINNEST_ELLIPSE * (strengths[0] or 1))
     corners = np.array([[0, 0], [0, 1], [1, 0], [1, 1]]) - view.fractions(center)
     farthest = np.linalg.norm(corners @ directions.T * strengths, axis=1).max()
-    radii = 1.3 * farthest * (np.arange(1, CONTOURS + 1) / CONTOURS) ** 1.7
+    radii = 1.3 * farthest * (np.arange(1, CONTOURS + 1) / CONTOURS) ** 2.1
     angles = np.linspace(0, 2 * np.pi, ELLIPSE_POINTS)
     unit = (np.column_stack([np.cos(angles), np.sin(angles)]) / strengths) @ directions
     points = center + radii[:, None, None] * unit * view.size

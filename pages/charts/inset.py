@@ -40,7 +40,7 @@ def crawl_marks(plane: Plane) -> list[Mark]:
     x, y = np.where(late, in_box(PICTURE[0] + crawl * np.ptp(PICTURE, axis=0)), np.nan)
     box_x, box_y = in_box(np.array([[0.0, 0], [1, 0], [1, 1], [0, 1], [0, 0]]))
     ends = zip(plane.titles(), points[late][0], points[-1], strict=True)
-    words = [f"The crawl, ×{format_number(np.ptp(PICTURE[:, 0]) * SIZE[0] / largest, 2)}"]
+    words = [f"Magnified ×{format_number(np.ptp(PICTURE[:, 0]) * SIZE[0] / largest, 2)}"]
     words += [f"{title.split()[0]}: {' → '.join(format_distinct(a, b))}" for title, a, b in ends]
     words_x, words_y = in_box(np.array([[0.5, 0.89], [0.5, 0.24], [0.5, 0.1]]))
     return [

@@ -8,18 +8,20 @@ import numpy as np
 
 from engine import Diagnosis, Run, Verdict
 from engine.descent import History, next_updates
-from engine.support import Floats, may_overflow
+from engine.support import Floats, format_exact, may_overflow
 
-from ..stage.scene import Figure, Key, Option, Scene, Series, Timeline
+from ..stage.scene import Figure, Heading, Key, Option, Scene, Series, Timeline
 from ..state.settings import Experiment
-from .curve import Curve, band_of, curve_figure, curve_options
+from .bars import weight_bars
 from .fit import fit_figure
 from .inset import crawl_marks
-from .plane import Plane, WeightPath, units_of
-from .style import HELD_OUT, NEUTRAL, RUN, SKY, faded
-from .timeline import StepAxis, frames_of, step_timeline
+from .lab_curve import EARLIER_COLOR, Earlier, lab_curve
+from .measure import Measure
+from .plane import Plane, WeightPath, chosen_pair, units_of
+from .story import morph_marks, story_figure
+from .style import OPTIMUM, RUN, VERDICT_COLORS
+from .timeline import FRAMES, frames_of, step_timeline
 
-PINNED_COLOR = faded(NEUTRAL, 0.8)
 LARGEST_GAP = 1e7  # percent; past this the run has exploded, and the gap is left blank
 SMALLEST_GAP = 1e-4  # percent; under this it is shown as 0
 
@@ -35,20 +37,61 @@ def lab_scene(
     cursor: float | None = None,
     pinned: Diagnosis | None = None,
     concealed: bool = False,
+    *,
+    before_fix: Diagnosis | None = None,
+    can_drag: bool = False,
+    most_frames: int = FRAMES,
 ) -> Scene:
     """A `concealed` scene shows only the start, so that a class can guess the rest."""
     run = diagnosis.run
-    frames = run.history.take(slice(1)) if concealed else frames_of(run, cursor)
-    fit = fit_figure(run.problem, frames.weights, experiment.residuals)
+    frames = run.history.take(slice(1)) if concealed else frames_of(run, cursor, most_frames)
+    beside = pinned or before_fix
+    earlier = Earlier("Pinned" if pinned else "Before Fix", beside) if beside else None
+    plane = _plane(diagnosis, frames, experiment, pinned)
+    story = _story(plane, diagnosis, frames, experiment, can_drag)
+    if before_fix and before_fix.run.problem.scaling != run.problem.scaling:
+        story = replace(story, prelude=morph_marks(plane, before_fix.run))
+    timeline = step_timeline(
+        frames.steps, cursor, run.plan.steps_per_epoch, True, diagnosis.converged_at
+    )
+    flags = [
+        (
+            float(np.interp(after, frames.steps, timeline.times)),
+            f"Rate {format_exact(rate)} after step {after:,}",
+        )
+        for after, rate in run.plan.changes
+        if after < frames.steps[-1]
+    ]
     return Scene(
         f"{run_id(run)}?" if concealed else run_id(run),
-        [
-            _curve(run, frames, experiment, pinned),
-            _plane(diagnosis, frames, experiment, pinned),
-            replace(fit, options=[Option("residuals", "Residuals", experiment.residuals)]),
-        ],
-        step_timeline(frames.steps, cursor, run.plan.steps_per_epoch, exact=True),
-        readout(run, frames.weights),
+        [lab_curve(diagnosis, frames, experiment, earlier), story, _fit(run, frames, experiment)],
+        replace(timeline, flags=flags),
+        weight_bars(diagnosis, frames.weights, Measure.chosen(run, experiment)),
+        hero=1,
+    )
+
+
+def heading_of(diagnosis: Diagnosis) -> Heading:
+    """The verdict, what happened, and why."""
+    lead, *rest = diagnosis.sentences
+    return Heading(
+        diagnosis.verdict.capitalize(), VERDICT_COLORS[diagnosis.verdict], lead, " ".join(rest)
+    )
+
+
+def shown_pair(diagnosis: Diagnosis, pair: Sequence[int] | None) -> list[int]:
+    """The plane's weights: those chosen, or else the two whose gaps cost most."""
+    has_gaps = diagnosis.verdict not in (Verdict.CONVERGED, Verdict.DIVERGED)
+    worst = sorted(diagnosis.weight_order[:2]) if has_gaps else None
+    return chosen_pair(diagnosis.run.problem, pair or worst)
+
+
+def _fit(run: Run, frames: History, experiment: Experiment) -> Figure:
+    chart = fit_figure(run.problem, frames.weights, experiment.residuals)
+    # The plane has just said what these two colours mean.
+    legend = [key for key in chart.legend if key.color not in (RUN, OPTIMUM)]
+    return replace(
+        chart, legend=legend, options=[Option("residuals", "Residuals", experiment.residuals)]
     )
 
 
@@ -61,74 +104,29 @@ def path_of(
     )
 
 
-@may_overflow
-def _curve(run: Run, frames: History, experiment: Experiment, pinned: Diagnosis | None) -> Figure:
-    problem, steps, floor = run.problem, frames.steps, run.problem.floor
-    curves, last = [], run.steps
-    if not run.plan.full_batch and experiment.curve != "excess":
-        raw, smoothed = run.batch_losses(frames)
-        curves += [
-            Curve(
-                "Batch loss",
-                faded(SKY, 0.35),
-                steps,
-                raw - floor,
-                plays=False,
-                width=1,
-                sets_range=False,
-            ),
-            Curve("Its average", SKY, steps, smoothed - floor, plays=False, width=1.5),
-        ]
-    if pinned and pinned.run.problem.design.target == problem.design.target:
-        before = frames_of(pinned.run)
-        excess = pinned.run.problem.excess(before.weights) + (pinned.run.problem.floor - floor)
-        steady = pinned.verdict is not Verdict.DIVERGED
-        curves.append(
-            Curve(
-                "Pinned",
-                PINNED_COLOR,
-                before.steps,
-                excess,
-                plays=False,
-                width=2,
-                sets_range=steady,
-            )
-        )
-        last = max(last, pinned.run.steps)
-    if len(problem.design.held) and experiment.curve != "excess":
-        curves.append(
-            Curve(
-                "Held out",
-                HELD_OUT,
-                steps,
-                problem.held_mse(frames.weights) - floor,
-                plays=False,
-                width=2,
-            )
-        )
-    band = band_of(run) if steps[-1] else None  # none while only the start is shown
-    curves.append(Curve("Training", RUN, steps, problem.excess(frames.weights), band=band))
-    x = StepAxis(last, experiment.log_steps)
-    chart = curve_figure(curves, floor, x, experiment.curve, units_of(problem))
-    return replace(chart, options=curve_options(experiment))
-
-
 def _plane(
     diagnosis: Diagnosis, frames: History, experiment: Experiment, pinned: Diagnosis | None
+) -> Plane:
+    problem, paths = diagnosis.run.problem, [path_of(diagnosis, frames)]
+    if pinned and pinned.run.problem.design.names == problem.design.names:
+        path = path_of(pinned, frames_of(pinned.run), "Pinned", EARLIER_COLOR)
+        paths.append(replace(path, trajectory=path.trajectory.seen_from(problem), plays=False))
+    return Plane(problem, paths, shown_pair(diagnosis, experiment.pair))
+
+
+def _story(
+    plane: Plane, diagnosis: Diagnosis, frames: History, experiment: Experiment, can_drag: bool
 ) -> Figure:
-    run, paths = diagnosis.run, [path_of(diagnosis, frames)]
-    if pinned and pinned.run.problem.design.names == run.problem.design.names:
-        path = path_of(pinned, frames_of(pinned.run), "Pinned", PINNED_COLOR)
-        paths.append(replace(path, trajectory=path.trajectory.seen_from(run.problem), plays=False))
-    plane = Plane(run.problem, paths, experiment.pair)
-    chart = plane.figure()
+    run, chart = diagnosis.run, story_figure(plane, diagnosis, can_drag)
     if diagnosis.verdict in (Verdict.STALLED, Verdict.SLOW):
-        chart = replace(chart, marks=[*chart.marks, *crawl_marks(plane)])
-    if experiment.view == "step":
+        chart = replace(chart, inset=crawl_marks(plane))
+    if experiment.view in ("step", "log"):
         chart = plane.with_arrows(chart, frames, next_updates(run, frames))
+    elif run.plan.method.has_velocity and run.plan.method.is_linear:
+        chart = plane.with_velocity(chart, frames, run.plan.rates)
     return replace(
         chart,
-        legend=[*(Key(path.name, path.color) for path in paths), *chart.legend],
+        legend=[*(Key(path.name, path.color) for path in plane.paths[1:]), *chart.legend],
         options=plane.pair_options(),
         pointer="click",
     )

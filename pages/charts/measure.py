@@ -30,6 +30,8 @@ class Measure:
         if self.choice != "cost":
             return self.choice.upper()
         name = COSTS[self.run.plan.loss]
+        if self.run.problem.mse_unit != 1:
+            name = f"{name}, scaled"
         return f"{name} + penalty" if self.run.problem.ridge else name
 
     @property
@@ -55,3 +57,17 @@ class Measure:
         if self.choice == "cost":
             return mse * self.run.cost_unit
         return np.sqrt(mse) if self.choice == "rmse" else mse
+
+    @may_overflow
+    def above_floor(self, excess: Floats) -> Floats:
+        """From the objective's excess, without the subtraction that would round it away."""
+        floor = self.run.problem.floor
+        if self.choice == "rmse":
+            return np.nan_to_num(excess / (np.sqrt(floor + excess) + floor**0.5), posinf=np.inf)
+        return self.of(excess)
+
+    def excess_at(self, working_weights: Floats) -> Floats:
+        """Above its value at the optimum."""
+        if self.follows_the_objective:
+            return self.above_floor(self.run.problem.excess(working_weights))
+        return self.at(working_weights) - self.floor

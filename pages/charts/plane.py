@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -11,14 +12,28 @@ from engine.support import Floats, format_numbers, may_overflow
 
 from ..stage.scene import Array, Figure, Json, Key, Mark, Option
 from .geometry import FOLLOWED_VIEWS, Track, ellipses, exit_from, holding, view_of
-from .style import GREEN, NEUTRAL, OPTIMUM, RED, SKY, axis, faded, layout, markers, narrowed
+from .style import (
+    GREEN,
+    NEUTRAL,
+    OPTIMUM,
+    RED,
+    TEAL,
+    VIOLET,
+    axis,
+    faded,
+    layout,
+    markers,
+    narrowed,
+)
 
 CONTOUR = faded(NEUTRAL, 0.45)
-TINT = faded(SKY, 0.022)
+TINT = faded(TEAL, 0.075)
 TIP = "Step {n}: {x}, {y}"
 ROUNDISH = 3  # columns this close in size are drawn to one scale, so that a bowl looks round
 MIN_ASPECT = 0.75  # drawn to one scale, the short side is at least this fraction of the long one
 PARABOLA_POINTS = 121
+STAR_SIZE, RING_SIZE = 13, 8
+STILL = 1e-4  # of the view: a step this short has no direction worth an arrow
 
 
 @dataclass(frozen=True)
@@ -56,6 +71,9 @@ class Plane:
             Track(path.trajectory.weights[:, self.pair], path.diverges or path.may_leave_view)
             for path in paths
         ]
+        if problem.ridge:
+            plain = problem.with_ridge(0).working_optimum
+            tracks.append(Track(plain[None, self.pair], may_leave_view=True))
         self.view = view_of(self.columns, self.optimum[self.pair], tracks)
         lengths = np.linalg.norm(self.columns, axis=0)
         self.equal = problem.size > 1 and (equal or lengths.max() < ROUNDISH * lengths.min())
@@ -72,7 +90,7 @@ class Plane:
         """Weights (… × size) as points (… × 2) of this plane."""
         if self.problem.size > 1:
             return weights[..., self.pair]
-        return np.stack([weights[..., 0], self.problem.mse(weights)], axis=-1)
+        return np.stack([weights[..., 0], self.problem.objective(weights)], axis=-1)
 
     def points(self, weights: Floats, diverges: bool = False) -> Floats:
         """x and y, ready to draw. A diverging path is not followed once it has left the view."""
@@ -86,34 +104,14 @@ class Plane:
         names = [design.label(j, scaled) for j in self.pair]
         return names if len(names) == 2 else [*names, "MSE"]
 
-    def figure(self) -> Figure:
-        """The contours, the paths, the start and the optimum."""
-        design, (start, end) = (
-            self.problem.design,
-            self.project(self.paths[0].trajectory.weights[[0, -1]]),
-        )
-        marks, arrows = self._contours(), []
+    def figure(self, landmarks: Sequence[Mark] | None = None) -> Figure:
+        """The contours, the paths, and the start and the optimum, or other `landmarks`."""
+        design = self.problem.design
+        start, end = self.project(self.paths[0].trajectory.weights[[0, -1]])
+        marks = self._contours()
         for path in self.paths:
-            x, y = self.points(path.trajectory.weights, path.diverges)
-            if path.plays:
-                marks.append(
-                    Mark(
-                        "trail",
-                        x,
-                        y,
-                        path.color,
-                        2,
-                        path.upto,
-                        tip=TIP,
-                        numbers=path.trajectory.steps,
-                    )
-                )
-            else:
-                marks.append(Mark("line", x, y, path.color))
-            if path.diverges and (
-                way_out := exit_from(self.view, self.project(path.trajectory.weights))
-            ):
-                arrows.append(_arrow(*way_out, path.color))
+            marks += self._path_marks(path)
+        marks += self.landmarks() if landmarks is None else landmarks
         x_axis, y_axis = (
             axis(title, self.view.span(i), showgrid=False) for i, title in enumerate(self.titles())
         )
@@ -124,12 +122,42 @@ class Plane:
             f"Path of {' and '.join(symbols)}",
             f"The path from {format_numbers(start)} to {format_numbers(end)}. "
             f"The optimum is at {format_numbers(self.center)}.",
-            landmarks(start, self.center[None]),
-            layout(x_axis, y_axis, units_of(self.problem), annotations=arrows),
+            [],
+            layout(x_axis, y_axis, units_of(self.problem)),
             marks,
-            LANDMARK_KEYS,
-            "Contours: the other weights held at their optimum." if self.problem.size > 2 else "",
+            note="Contours: the other weights held at their optimum."
+            if self.problem.size > 2
+            else "",
         )
+
+    def landmarks(self, start: str = "Start", of_the_optimum: Sequence[str] = ()) -> list[Mark]:
+        """A ring and a star, with their labels. With a penalty, least squares has its own star."""
+        problem, first = self.problem, self.project(self.paths[0].trajectory.weights[0])
+        name = "Ridge optimum" if problem.ridge else "Least squares"
+        color = self.paths[0].color if len(self.paths) == 1 else NEUTRAL
+        marks = [
+            mark_at("star", self.center, OPTIMUM, STAR_SIZE),
+            mark_at("label", self.center, OPTIMUM, text=[name, *of_the_optimum]),
+            mark_at("ring", first, color, RING_SIZE),
+            mark_at("label", first, color, text=[start]),
+        ]
+        if problem.ridge:
+            plain = self.project(problem.with_ridge(0).working_optimum)
+            marks.append(replace(mark_at("star", plain, OPTIMUM, 0.7 * STAR_SIZE), fill="page"))
+            marks.append(mark_at("label", plain, OPTIMUM, text=["Least squares"]))
+        return marks
+
+    def _path_marks(self, path: WeightPath) -> list[Mark]:
+        steps, weights = path.trajectory.steps, path.trajectory.weights
+        x, y = self.points(weights, path.diverges)
+        if path.plays:
+            marks = [Mark("trail", x, y, path.color, 2.2, path.upto, tip=TIP, numbers=steps)]
+        else:
+            marks = [Mark("line", x, y, path.color)]
+        if path.diverges and (way_out := exit_from(self.view, self.project(weights))):
+            x, y = np.transpose(way_out)
+            marks.append(Mark("exit", x, y, path.color))
+        return marks
 
     def _contours(self) -> list[Mark]:
         if self.problem.size == 1:
@@ -139,7 +167,7 @@ class Plane:
         )
         xs, ys = (narrowed(rings[i], self.view.span(i)) for i in (0, 1))
         # The fills add up, so the lower the loss, the deeper the tint.
-        return [Mark("line", x, y, CONTOUR, 0.8, fill=TINT) for x, y in zip(xs, ys, strict=True)]
+        return [Mark("line", x, y, "page", 0.6, fill=TINT) for x, y in zip(xs, ys, strict=True)]
 
     def pair_options(self) -> list[Option]:
         """The two lists that choose the plane's weights, if there are more than two."""
@@ -157,21 +185,45 @@ class Plane:
         ]
 
     @may_overflow
+    def arrow(self, frames: History, change: Floats, color: str, width: float) -> Mark:
+        """From the current point, the way that subtracting `change` leads."""
+        here = self.points(frames.weights, self.paths[0].diverges).T
+        heading = np.zeros_like(here)
+        heading[:, : len(self.pair)] = -change[:, self.pair]
+        heading /= abs(heading / self.view.size).max(axis=1, keepdims=True)
+        x, y = np.stack([here, here + heading]).T
+        return Mark("arrow", x, y, color, width)
+
     def with_arrows(self, chart: Figure, frames: History, updates: Floats) -> Figure:
         """From the current point: straight downhill, and where the next update goes."""
-        here, marks = self.points(frames.weights, self.paths[0].diverges).T, list(chart.marks)
-        for change, color, width in ((frames.gradients, RED, 2.6), (updates, GREEN, 1.8)):
-            heading = np.zeros_like(here)
-            heading[:, : len(self.pair)] = -change[:, self.pair]
-            heading /= abs(heading / self.view.size).max(axis=1, keepdims=True)
-            x, y = np.stack([here, here + heading]).T
-            marks.append(Mark("arrow", x, y, color, width))
-        arrow_keys = [Key("−Gradient", RED), Key("Next update", GREEN)]
-        return replace(chart, marks=marks, legend=[*chart.legend, *arrow_keys])
+        arrows = [
+            self.arrow(frames, frames.gradients, RED, 2.6),
+            self.arrow(frames, updates, GREEN, 1.8),
+        ]
+        keys = [Key("−Gradient", RED), Key("Next update", GREEN)]
+        return replace(chart, marks=[*chart.marks, *arrows], legend=[*chart.legend, *keys])
+
+    @may_overflow
+    def with_velocity(self, chart: Figure, frames: History, rates: Floats) -> Figure:
+        """The way that past gradients carry the weights, for as long as they visibly do."""
+        carried = frames.velocities * rates
+        moving = (
+            abs(carried[:, self.pair] / self.view.size[: len(self.pair)]).max(axis=1, keepdims=True)
+            > STILL
+        )
+        arrow = self.arrow(frames, np.where(moving, carried, np.nan), VIOLET, 2.2)
+        return replace(
+            chart, marks=[*chart.marks, arrow], legend=[*chart.legend, Key("Velocity", VIOLET)]
+        )
 
 
 OPTIMUM_KEY = Key("Optimum", OPTIMUM, "star")
 LANDMARK_KEYS = (Key("Start", NEUTRAL, "ring"), OPTIMUM_KEY)
+
+
+def mark_at(kind: Any, point: Floats, color: str, size: float = 2, **more: Any) -> Mark:
+    """A mark of one point."""
+    return Mark(kind, point[:1], point[1:], color, size, **more)
 
 
 def landmarks(start: Floats, optima: Floats) -> list[Json]:
@@ -191,10 +243,3 @@ def chosen_pair(problem: Problem, pair: Sequence[int] | None) -> list[int]:
 def units_of(problem: Problem) -> str:
     """Changes whenever the data or the optimizer's units do."""
     return str(hash(problem.triangle.tobytes()))
-
-
-def _arrow(tail: Floats, head: Floats, color: str) -> Json:
-    return {
-        **{"x": head[0], "y": head[1], "ax": tail[0], "ay": tail[1], "axref": "x", "ayref": "y"},
-        **{"text": "", "arrowhead": 2, "arrowsize": 1.6, "arrowwidth": 2, "arrowcolor": color},
-    }

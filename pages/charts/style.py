@@ -22,6 +22,7 @@ RED = "#d5451b"
 SKY = "#56b4e9"
 NEUTRAL = "#8892a0"
 VIOLET = "#8f7ad8"
+TEAL = "#2a9aa3"  # the depth of the loss
 SERIES = (RUN, GREEN, HELD_OUT, RED, SKY, VIOLET)  # never the optimum's colour
 VERDICT_COLORS = {
     Verdict.DIVERGED: RED,
@@ -78,7 +79,7 @@ def layout(x: Json, y: Json, units: str = "", **more: Any) -> Json:
     return {
         "xaxis": x,
         "yaxis": y,
-        "margin": {"l": 60, "r": 8, "t": 4, "b": 38},
+        "margin": {"l": 56, "r": 6, "t": 4, "b": 38},
         "hovermode": False,
         "meta": "|".join(same_view),
     } | more

@@ -9,15 +9,16 @@ from ..stage.scene import Array, Json, Timeline
 from .style import axis
 
 FRAMES = 480
+IDLE_SECONDS = 0.8
 NEIGHBOURS = 20  # on each side of the cursor, so that stepping rarely waits for the server
 LINEAR_FRACTION = 0.3  # of the pace of playback; the rest is logarithmic
 SHORTEST_LOG_AXIS = 10  # in steps; a shorter run is drawn on a linear axis
 FEW_STEPS = 5  # up to this many, each has a tick
 
 
-def frames_of(run: Run, cursor: float | None = None) -> History:
+def frames_of(run: Run, cursor: float | None = None, most: int = FRAMES) -> History:
     """The steps to play: a selection from the whole run, and every step near the cursor."""
-    frames = run.history.thinned(FRAMES)
+    frames = run.history.thinned(most)
     if cursor is None or cursor >= run.steps:
         return frames
     first, last = max(int(cursor) - NEIGHBOURS, 0), min(int(cursor) + NEIGHBOURS, run.steps)
@@ -33,7 +34,11 @@ def paced(steps: Array) -> Array:
 
 
 def step_timeline(
-    steps: Array, cursor: float | None, per_epoch: int = 1, exact: bool = False
+    steps: Array,
+    cursor: float | None,
+    per_epoch: int = 1,
+    exact: bool = False,
+    settled_at: int | None = None,
 ) -> Timeline:
     """A timeline with a frame for each of these steps."""
     total = f"{steps[-1]:,}"
@@ -43,7 +48,11 @@ def step_timeline(
         labels = [
             f"{label} · epoch {epoch:,.2f}" for label, epoch in zip(labels, epochs, strict=True)
         ]
-    return Timeline("Step", steps, paced(steps), labels, cursor, exact)
+    times = paced(steps)
+    if settled_at is not None and (matter := max(2 * settled_at, 4)) < steps[-1]:
+        # Nothing more happens after that, so playback hurries through it.
+        times = paced(np.minimum(steps, matter)) + IDLE_SECONDS * times / times[-1]
+    return Timeline("Step", steps, times, labels, cursor, exact)
 
 
 def last_reached(own: Array, frames: Array) -> Array:

@@ -1,85 +1,60 @@
-"""The learning rate: a box, a slider with theory's marks, and "keep mine"."""
+"""The learning rate: what the stage's slider asks of the page, and "keep mine"."""
 
-import math
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from engine import Diagnosis
-from engine.support import format_number, rounded
+from engine import InputError
+from engine.descent import RATE
+from engine.support import read_typed, rounded
 
-from ..charts.style import GREEN, RED
+from ..charts.family import MOST_WEIGHTS, family_id, family_of, is_affordable, outcomes, track_of
 from ..shell import text
 from ..shell.session import current
+from ..stage.component import mount_family
+from ..stage.scene import family_json
 from ..state.settings import SETTINGS
 
-KEY = "rate_slider"
-HTML = '<input type="range" step="0.01" aria-label="Rate slider, logarithmic">\n<p></p>'
-# The slider is logarithmic, so these are in powers of ten.
-ROOM_PAST_THE_LIMIT = 1.6
-LARGEST_POWER = 300  # just short of overflow
-CROWDED_GAP = 0.1  # a best rate this near the limit has no room for its number
-FAR_PAST_THE_LIMIT = 4  # nor has it once the slider is stretched by this much
+WANTED = "family_wanted"
 
 
-@cache
-def _component() -> Any:
-    css, js = (
-        Path(__file__).with_name(f"{KEY}.{kind}").read_text("utf-8") for kind in ("css", "js")
-    )
-    return st.components.v2.component(KEY, html=HTML, css=css, js=js)
+def set_rate(request: Any) -> None:
+    """The slider's rate, as text: for the whole run, or from the step that it is paused at."""
+    visit, plan = current(), current().workspace.plan
+    try:
+        rate = read_typed(RATE, "Learning rate", str(request["text"]))
+    except InputError as error:
+        visit.refuse(str(error))
+        return
+    if isinstance(after := request["after"], int | float):
+        earlier = [change for change in plan.changes if change.after < after]
+        visit.change(changes=[*earlier, (after, rate)])
+        visit.move_cursor(after)
+    elif isinstance(plan.rate, tuple):
+        visit.change(rate=[rounded(rate * each / plan.largest_rate, 3) for each in plan.rate])
+    else:
+        visit.change(rate=rate)
 
 
-def is_dragged() -> bool:
-    """Whether this rerun comes from the slider being moved."""
-    return st.session_state.get(KEY, {}).get("power") is not None
+def want_family(_: Any) -> None:
+    """The pointer has come to the slider."""
+    st.session_state[WANTED] = True
 
 
-def rate_slider(diagnosis: Diagnosis) -> None:
-    """Draw it after the stage: it takes being redrawn as the sign that the picture is done."""
-    visit, plan = current(), diagnosis.run.plan
-    largest = plan.largest_rate
-
-    def dragged() -> None:
-        if isinstance(power := st.session_state[KEY].power, int | float):
-            rates = [
-                rounded(10.0 ** min(power, LARGEST_POWER) * rate / largest, 2)
-                for rate in plan.rates
-            ]
-            visit.change(rate=rates if isinstance(plan.rate, tuple) else rates[0])
-
-    low, high = map(math.log10, diagnosis.survey.theory.rate_range)
-    safe = diagnosis.safe_rate
-    marks = [
-        ("limit", "Largest stable rate", diagnosis.stable_rate, RED, "right"),
-        ("best", "Best rate for these steps", diagnosis.best_rate, GREEN, "left"),
-        ("safe", "Guaranteed safe for these batches", safe and safe.rate, GREEN, "left"),
-    ]
-    power = math.log10(largest)
-    best = diagnosis.best_rate
-    crowded = best and (math.log10(best) > high - CROWDED_GAP or power > high + FAR_PAST_THE_LIMIT)
-    data = {
-        "low": round(min(low, power), 2),
-        "high": round(max(high + ROOM_PAST_THE_LIMIT, power), 2),
-        "power": power,
-        "text": format_number(largest),
-        "marks": [
-            {
-                "power": math.log10(rate),
-                "label": label
-                if crowded and label == "best"
-                else f"{label} {format_number(rate, 3)}",
-                "title": f"{title}: {format_number(rate, 6)}",
-                "color": color,
-                "side": side,
-            }
-            for label, title, rate, color, side in marks
-            if rate and math.log10(rate) >= low
-        ],
-    }
-    _component()(key=KEY, data=data, on_power_change=dragged)
+def send_family() -> None:
+    """The track's colours and, once wanted, a run for each stop. It comes after the picture."""
+    visit = current()
+    workspace, experiment, survey = visit.workspace, visit.experiment, visit.workspace.survey
+    if isinstance(experiment.rate, tuple) or not is_affordable(survey):
+        return
+    if st.session_state.get(WANTED) and survey.setup.size <= MOST_WEIGHTS and not visit.pinned:
+        key = ("family", family_id(survey, experiment))
+        written = workspace.remember(key, lambda: family_json(family_of(survey, experiment)))
+    else:
+        verdicts = workspace.remember(("outcomes", survey), lambda: outcomes(survey))
+        written = family_json(track_of(survey, experiment, verdicts))
+    mount_family(written, "family")
+    st.session_state[WANTED] = False  # the browser keeps it
 
 
 def replaced_rate_notice() -> None:

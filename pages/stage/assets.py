@@ -7,6 +7,7 @@ from pathlib import Path
 
 # With the version in its name, a browser can keep the file for good.
 PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
+SCRIPTS = ("marks.js", "labels.js", "saving.js", "figure.js", "readout.js", "dial.js", "stage.js")
 
 
 def asset(name: str) -> str:
@@ -17,7 +18,7 @@ def asset(name: str) -> str:
 @cache
 def stage_script() -> str:
     """The stage's JavaScript, as one script."""
-    return asset("marks.js") + asset("figure.js") + asset("stage.js")
+    return "".join(map(asset, SCRIPTS))
 
 
 def plotly_script() -> bytes:

@@ -20,6 +20,11 @@ def _component() -> Any:
     )
 
 
+def mount_family(text: str, key: str) -> None:
+    """Hand a family, as `family_json` writes it, to the page's first stage."""
+    _component()(key=key, data=text.encode())
+
+
 def mount(scene: Scene, key: str, on_event: Callable[[Json], None]) -> None:
     """Draw the scene. `on_event` gets each click, key or choice that the browser reports."""
 

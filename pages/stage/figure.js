@@ -2,6 +2,7 @@
 
 const CLEAR = "rgba(0,0,0,0)";
 const TIP_REACH = 14; // pixels
+const DRAG_EVERY_MS = 120; // how often a dragged start is sent to the page
 
 function element(tag, properties = {}, ...children) {
   const node = Object.assign(document.createElement(tag), properties);
@@ -40,7 +41,7 @@ class FigureView {
     const tool = (text, title, onclick) => element("button", { title, onclick }, text);
     this.reset = tool("Reset zoom", "Show the whole figure", () => this.setZoom(null));
     this.reset.hidden = true;
-    this.title = element("h3");
+    this.title = element("h2");
     this.plot = element("div", { className: "dl-plot" });
     [this.under, this.over] = [element("canvas"), element("canvas")];
     this.tip = element("div", { className: "dl-tip", hidden: true });
@@ -50,12 +51,23 @@ class FigureView {
     this.note = element("p", { className: "dl-note" });
     this.options = element("div", { className: "dl-options" });
     const saves = ["png", "svg"].map((format) =>
-      tool(format.toUpperCase(), `Save this chart as ${format.toUpperCase()}`, () => this.save(format)),
+      tool(`Save as ${format.toUpperCase()}`, "", () => (saveFigure(this, format), (this.menu.open = false))),
     );
-    const header = element("header", {}, this.title, this.reset, ...saves);
-    this.node = element("figure", {}, header, this.picture, this.legend, this.options, this.note);
+    this.magnified = element("input", { type: "checkbox", onchange: () => this.move() });
+    this.magnify = element("label", {}, this.magnified, "Magnify the last steps");
+    const items = element("div", {}, this.options, this.magnify, ...saves);
+    this.menu = element("details", { className: "dl-menu", name: "dl-menu" }, element("summary", {}, "⋯"), items);
+    this.enlarge = tool("⤢", "Show this chart large", () => stage.arrange(stage.views.indexOf(this)));
+    this.enlarge.className = "dl-enlarge";
+    this.inView = element("div", { className: "dl-options" });
+    const header = element("header", {}, this.title, this.inView, this.reset, this.enlarge, this.menu);
+    this.node = element("figure", {}, header, this.picture, this.legend, this.note);
     this.picture.onclick = (event) => this.click(event);
     this.picture.onpointerdown = this.picture.onpointermove = (event) => this.point(event);
+    this.handle = element("div", { className: "dl-handle", hidden: true });
+    this.handle.onpointerdown = this.handle.onpointermove = this.handle.onpointerup = (event) => this.drag(event);
+    this.handle.onclick = (event) => event.stopPropagation();
+    this.picture.append(this.handle);
     this.picture.onpointerleave = () => (this.tip.hidden = true);
     this.sizes = new ResizeObserver(() => this.figure && this.draw());
     this.sizes.observe(this.picture);
@@ -65,6 +77,9 @@ class FigureView {
     this.figure = figure;
     this.title.textContent = this.title.title = figure.title;
     this.picture.ariaLabel = figure.alt;
+    this.menu.firstChild.ariaLabel = `Menu of ${figure.title}`;
+    this.enlarge.ariaLabel = `Show ${figure.title} large`;
+    this.magnify.hidden = !figure.inset.length;
     this.picture.dataset.pointer = figure.pointer;
     this.note.textContent = figure.note;
     this.legend.replaceChildren(
@@ -77,7 +92,7 @@ class FigureView {
   }
 
   showOptions(options) {
-    const focused = this.options.contains(document.activeElement) && document.activeElement.name;
+    const focused = this.node.contains(document.activeElement) && document.activeElement.name;
     const control = ({ name, label, value, choices }) => {
       const set = (value) => this.stage.send({ type: "set", name, value });
       if (!choices) {
@@ -88,25 +103,29 @@ class FigureView {
       const list = element("select", { name, ariaLabel: label, onchange: () => set(list.value) }, ...items);
       return list;
     };
-    this.options.replaceChildren(...options.map(control));
-    if (focused) this.options.querySelector(`[name="${focused}"]`)?.focus();
+    this.options.replaceChildren(...options.filter((each) => !each.in_view).map(control));
+    this.inView.replaceChildren(...options.filter((each) => each.in_view).map(control));
+    if (focused) this.node.querySelector(`[name="${focused}"]`)?.focus();
   }
 
   async draw() {
     const style = getComputedStyle(this.node);
     const [width, height] = [this.picture.clientWidth, this.picture.clientHeight];
     const ground = style.getPropertyValue("--st-background-color");
-    const look = [width, height, style.color, ground, style.fontSize, JSON.stringify(this.zoom)].join();
+    const look = [width, height, style.color, ground, style.fontSize, JSON.stringify(this.zoom), !this.dragged].join();
     if (width && (this.drawn !== this.figure.plot || this.look !== look)) {
       [this.drawn, this.look] = [this.figure.plot, look];
       const { data, layout } = parseScene(this.figure.plot);
       if (layout.meta !== this.units) [this.units, this.zoom] = [layout.meta, null];
       this.reset.hidden = !this.zoom;
-      for (const axis in this.zoom) Object.assign(layout[axis], { range: this.zoom[axis], autorange: false });
+      const ranges = this.dragged?.ranges ?? this.zoom; // the axes must not slide away under a drag
+      for (const axis in ranges) Object.assign(layout[axis], { range: ranges[axis], autorange: false });
       const size = parseFloat(style.fontSize);
       const scale = this.stage.scene.large ? 1.5 : 1;
-      this.pens = { scale, ground, ink: style.color, font: `${Math.min(0.92 * size, height / 23)}px ${style.fontFamily}` };
-      for (const side in layout.margin) layout.margin[side] *= scale;
+      const lettering = size * (width > 520 ? 1.15 : 1);
+      const font = (strong) => `${strong ? 700 : 400} ${lettering}px ${style.fontFamily}`;
+      this.pens = { scale, ground, ink: style.color, size: lettering, font };
+      for (const side in layout.margin) layout.margin[side] *= size / 12;
       for (const { line, marker } of data) {
         if (line?.width) line.width *= scale;
         if (marker?.size) marker.size *= scale;
@@ -132,10 +151,33 @@ class FigureView {
   }
 
   move() {
-    const { marks } = this.figure;
-    const ended = !this.stage.timeline || this.stage.frame === this.stage.last;
-    const faint = ended ? [] : marks.filter((mark) => mark.kind === "trail").map(wholeOf);
-    this.paint(this.over, [...faint, ...marks]);
+    if (!this.pens) return;
+    const inPrelude = this.stage.prelude !== null && this.figure.prelude.length > 0;
+    this.under.hidden = inPrelude;
+    if (inPrelude) this.paint(this.over, this.figure.prelude, this.stage.prelude * (this.figure.prelude[0].x.length - 1));
+    else this.paint(this.over, this.movingMarks);
+    const ring = this.figure.pointer === "click" && this.stage.send && this.figure.marks.find(({ kind }) => kind === "ring");
+    this.handle.hidden = !ring || !this.axes.length;
+    if (this.handle.hidden || this.dragged) return;
+    const [[left], [top]] = this.pixelsOf(ring, 0, 0);
+    this.handle.style.translate = `${left}px ${top}px`;
+  }
+
+  get movingMarks() {
+    const { frame, last, timeline } = this.stage;
+    const marks = this.figure.marks.filter((mark) => frame >= (mark.since ?? 0));
+    const faint = !timeline || frame === last ? [] : marks.filter((mark) => mark.kind === "trail").map(wholeOf);
+    return [...faint, ...marks, ...(this.magnified.checked ? this.figure.inset : [])];
+  }
+
+  // The pixels within the axes.
+  get frameBox() {
+    const [x, y] = this.axes;
+    return x && { left: x._offset, right: x._offset + x._length, top: y._offset, bottom: y._offset + y._length };
+  }
+
+  get ranges() {
+    return { xaxis: [...this.plot.layout.xaxis.range], yaxis: [...this.plot.layout.yaxis.range] };
   }
 
   get axes() {
@@ -149,24 +191,41 @@ class FigureView {
     return pointsOf(mark, frame, fraction, ...this.axes.map(place));
   }
 
-  paint(canvas, marks) {
-    const [x, y] = this.axes;
-    const pen = canvas.getContext("2d");
+  paint(canvas, marks, place) {
+    const [pen, box] = [canvas.getContext("2d"), this.frameBox];
     pen.reset();
-    if (!x) return;
+    if (!box) return;
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.lineJoin = pen.lineCap = "round";
-    pen.rect(x._offset, y._offset, x._length, y._length);
+    pen.roundRect(box.left, box.top, box.right - box.left, box.bottom - box.top, 6);
     pen.clip();
+    this.paintMarks(pen, marks, place);
+  }
+
+  // `place` is a frame's number and the fraction of the way to the next.
+  paintMarks(pen, marks, place = this.stage.frame + this.stage.fraction) {
+    const [frame, fraction] = [Math.floor(place), place % 1];
+    const [labels, lines] = [[], []];
     for (const mark of marks) {
+      const pixels = this.pixelsOf(mark, frame, fraction);
+      if (isLabel(mark)) {
+        const [[x], [y]] = pointsOf(mark, frame, 0);
+        const numbers = { x, y, n: mark.numbers?.[frame] };
+        const text = mark.text.map((line) => (mark.numbers ? filledIn(line, numbers, 4) : line));
+        labels.push({ mark, text, at: pixels.map(([value]) => value) });
+        continue;
+      }
+      if (mark.kind === "trail" || mark.kind === "line") lines.push(pixels);
       pen.globalAlpha = mark.opacity ?? 1;
-      paint(pen, mark, this.pixelsOf(mark, this.stage.frame, this.stage.fraction), this.pens);
+      paint(pen, mark, pixels, this.pens);
     }
+    pen.globalAlpha = 1;
+    if (!this.magnified.checked || this.magnify.hidden) paintLabels(pen, labels, lines, this.frameBox, this.pens);
   }
 
   zoomed(change) {
     if (!Object.keys(change).some((key) => /^[xy]axis\./.test(key))) return;
-    this.setZoom({ xaxis: [...this.plot.layout.xaxis.range], yaxis: [...this.plot.layout.yaxis.range] });
+    this.setZoom(this.ranges);
   }
 
   setZoom(zoom) {
@@ -188,6 +247,24 @@ class FigureView {
     if (place && this.figure.pointer === "click") this.stage.send?.({ type: "click", value: place });
   }
 
+  drag(event) {
+    event.stopPropagation();
+    if (event.type === "pointerdown") {
+      this.handle.setPointerCapture(event.pointerId);
+      this.dragged = { ranges: this.ranges, sent: event.timeStamp };
+    }
+    if (!this.dragged || event.type === "pointerdown") return;
+    const [[left, top], place] = this.locate(event);
+    const ended = event.type === "pointerup";
+    if (place) this.handle.style.translate = `${left}px ${top}px`;
+    this.dragged.place = place ?? this.dragged.place;
+    if (this.dragged.place && (ended || event.timeStamp > this.dragged.sent + DRAG_EVERY_MS)) {
+      this.dragged.sent = event.timeStamp;
+      this.stage.send({ type: "click", value: this.dragged.place });
+    }
+    if (ended) this.dragged = null;
+  }
+
   point(event) {
     const [pixels, place] = this.locate(event);
     this.tip.hidden = true;
@@ -207,26 +284,9 @@ class FigureView {
       if (least >= nearest) continue;
       const i = distances.indexOf((nearest = least));
       const numbers = { n: mark.numbers[i], x: mark.x[i], y: mark.y[i] };
-      this.tip.textContent = mark.tip.replace(/{([nxy])}/g, (_, name) => shown(numbers[name], 5));
+      this.tip.textContent = filledIn(mark.tip, numbers, 5);
       this.tip.hidden = false;
     }
-  }
-
-  save(format) {
-    const { ground } = this.pens;
-    const traces = (marks) => marks.map((mark) => traceOf(mark, this.stage.frame, ground));
-    const plain = (text) => element("span", {}, text).innerHTML;
-    const key = ({ label, color, mark }) => {
-      const symbol = { dot: "circle", ring: "circle-open", star: "star", cross: "x" }[mark];
-      const line = { color, dash: mark === "dash" ? "dash" : "solid" };
-      return { x: [null], y: [null], name: plain(label), mode: symbol ? "markers" : "lines", line, marker: { color, symbol } };
-    };
-    const moving = this.figure.marks.filter((mark) => mark.kind !== "arrow");
-    const marks = [...traces(this.still), ...this.plot.data, ...traces(moving)];
-    const data = [...marks.map((trace) => ({ ...trace, showlegend: false })), ...this.figure.legend.map(key)];
-    const layout = { ...this.plot.layout, title: { text: plain(this.figure.title) }, showlegend: true };
-    Object.assign(layout, { margin: { ...layout.margin, t: 50 }, paper_bgcolor: ground });
-    Plotly.downloadImage({ data, layout }, { format, width: 900, height: 560, scale: 2, filename: "descent-lab" });
   }
 
   remove() {

@@ -1,6 +1,7 @@
 // Marks on a canvas, which is many times quicker than Plotly's SVG. scene.py describes them.
 
-const FEW_STEPS = 31; // a trail this short marks each step
+const FEW_STEPS = 31; // so many of a trail's first steps get a dot, where there is room
+const DOT_ROOM = 7; // pixels
 
 // A trail as a whole, to go faintly under the part that has been played.
 const wholeOf = (mark) => ({ ...mark, kind: "line", opacity: 0.25 });
@@ -20,29 +21,22 @@ function pointsOf(mark, frame, fraction, toX = (x) => x, toY = (y) => y) {
   return [along(mark.x, toX), along(mark.y, toY)];
 }
 
-// Only an arrow's direction has meaning, so its length goes by its width.
-function arrowOf([x, towardX], [y, towardY], width) {
+const polar = ([x, y], angle, length) => [x + length * Math.cos(angle), y + length * Math.sin(angle)];
+const columnsOf = (points) => [points.map((point) => point[0]), points.map((point) => point[1])];
+
+// An arrow shows only a direction, so its length goes by its width. An exit has its own length.
+function arrowOf({ kind }, [x, towardX], [y, towardY], width) {
   const angle = Math.atan2(towardY - y, towardX - x);
-  const from = ([x, y], turn, length) => [x + length * Math.cos(angle + turn), y + length * Math.sin(angle + turn)];
-  const tip = from([x, y], 0, 20 * width);
-  const points = [[x, y], tip, from(tip, 2.7, 9), tip, from(tip, -2.7, 9)];
-  return [points.map((point) => point[0]), points.map((point) => point[1])];
+  const tip = kind === "exit" ? [towardX, towardY] : polar([x, y], angle, 20 * width);
+  return columnsOf([[x, y], tip, polar(tip, angle + 2.7, 10), tip, polar(tip, angle - 2.7, 10)]);
 }
 
-function paint(pen, mark, [xs, ys], { scale, ink, ground, font }) {
-  const width = mark.width * scale;
-  const dot = (i, radius) => {
-    pen.beginPath();
-    pen.arc(xs[i], ys[i], radius, 0, 2 * Math.PI);
-    pen.fill();
-  };
-  Object.assign(pen, { strokeStyle: mark.color, fillStyle: mark.color, lineWidth: width });
-  if (mark.kind === "dots") return xs.forEach((_, i) => dot(i, width));
-  if (mark.kind === "text") {
-    Object.assign(pen, { fillStyle: ink, font, textAlign: "center", textBaseline: "middle" });
-    return xs.forEach((x, i) => pen.fillText(mark.text[i], x, ys[i]));
-  }
-  if (mark.kind === "arrow") [xs, ys] = arrowOf(xs, ys, width);
+function starOf(x, y, radius) {
+  const corner = (_, i) => polar([x, y], ((i - 2.5) * Math.PI) / 5, i % 2 ? 0.45 * radius : radius);
+  return columnsOf(Array.from({ length: 11 }, corner));
+}
+
+function trace(pen, xs, ys) {
   pen.beginPath();
   let down = false;
   xs.forEach((x, i) => {
@@ -50,22 +44,44 @@ function paint(pen, mark, [xs, ys], { scale, ink, ground, font }) {
     if (finite) pen[down ? "lineTo" : "moveTo"](x, ys[i]);
     down = finite;
   });
+}
+
+// `pen` is a canvas's, or the SvgPen of saving.js.
+function paint(pen, mark, [xs, ys], { scale, ink, ground, font }) {
+  const width = mark.width * scale;
+  const tone = (color) => ({ page: ground, ink })[color] ?? color;
+  const color = tone(mark.color);
+  const dot = (i, radius, fill = color) => {
+    if (!Number.isFinite(xs[i] + ys[i])) return;
+    pen.fillStyle = fill;
+    pen.beginPath();
+    pen.arc(xs[i], ys[i], radius, 0, 2 * Math.PI);
+    pen.fill();
+  };
+  Object.assign(pen, { strokeStyle: color, fillStyle: color, lineWidth: width });
+  pen.setLineDash(mark.dashed ? [width, 3 * width] : []);
+  if (mark.kind === "dots") return xs.forEach((_, i) => dot(i, width));
+  if (mark.kind === "ring") return xs.forEach((_, i) => (dot(i, width), dot(i, 0.6 * width, ground)));
+  if (mark.kind === "text") {
+    Object.assign(pen, { fillStyle: ink, font: font(), textAlign: "center", textBaseline: "middle" });
+    return xs.forEach((x, i) => pen.fillText(mark.text[i], x, ys[i]));
+  }
+  if (mark.kind === "star") {
+    Object.assign(pen, { strokeStyle: ground, lineWidth: 2.5 * scale, fillStyle: tone(mark.fill ?? color) });
+    if (mark.fill) Object.assign(pen, { strokeStyle: color, lineWidth: 3 * scale });
+    return xs.forEach((x, i) => (trace(pen, ...starOf(x, ys[i], width)), pen.stroke(), pen.fill()));
+  }
+  if (mark.kind === "arrow" || mark.kind === "exit") [xs, ys] = arrowOf(mark, xs, ys, width);
+  trace(pen, xs, ys);
   if (mark.fill) {
-    pen.fillStyle = mark.fill === "page" ? ground : mark.fill;
+    pen.fillStyle = tone(mark.fill);
     pen.fill();
   }
   pen.stroke();
   if (mark.kind !== "trail") return;
-  if (mark.x.length <= FEW_STEPS) xs.forEach((_, i) => dot(i, width + scale));
+  for (let i = 1; i < Math.min(xs.length - 1, FEW_STEPS); i++) {
+    if (Math.hypot(xs[i] - xs[i - 1], ys[i] - ys[i - 1]) > DOT_ROOM * scale) dot(i, width + 1.2 * scale);
+  }
+  dot(xs.length - 1, width + 4.5 * scale, ground);
   dot(xs.length - 1, width + 3 * scale);
-}
-
-// The same mark as a Plotly trace, for a saved picture.
-function traceOf(mark, frame, ground) {
-  const [x, y] = pointsOf(mark, frame, 0);
-  const { color, width, kind, text } = mark;
-  const size = kind === "dots" ? 2 * width : x.map((_, i) => (kind === "trail" && i === x.length - 1 ? 10 : 0));
-  const mode = { dots: "markers", trail: "lines+markers", text: "text" }[kind] ?? "lines";
-  const fill = mark.fill ? { fill: "toself", fillcolor: mark.fill === "page" ? ground : mark.fill } : {};
-  return { x, y, mode, text, ...fill, line: { color, width }, marker: { color, size, opacity: 1, line: { width: 0 } } };
 }

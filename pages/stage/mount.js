@@ -22,6 +22,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   slot.text = new TextDecoder().decode(data);
   window.plotlyLoaded.then((loaded) => {
     if (!slot.text) return;
+    if (slot.text.startsWith('{"family"')) return stages.find((stage) => stage.scene?.dial)?.dial.load(slot.text);
     if (!loaded) {
       slot.failure ??= element("div", { className: "dl-text dl-notice dl-refusal", role: "alert" }, NOT_LOADED);
       return parentElement.append(slot.failure);

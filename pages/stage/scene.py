@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64encode
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, is_dataclass
 from typing import Any, Literal
 
@@ -15,27 +15,31 @@ Array = NDArray[Any]
 
 @dataclass(frozen=True)
 class Mark:
-    """Points or lines that the stage paints itself, so that a new run rarely troubles Plotly.
+    """Points, lines or words that the stage paints itself, so a new run rarely troubles Plotly.
 
     A trail is one path, bold up to the frame's point. For the other kinds, `x` and `y` hold a row
-    of points for each frame, or one row for all.
+    of points for each frame, or one row for all. A label or a note stands beside its point, where
+    there is room; labels are placed first. An arrow shows a direction; an exit, a way out.
     """
 
-    kind: Literal["trail", "line", "dots", "arrow", "text"]
+    kind: Literal["trail", "line", "dots", "star", "ring", "arrow", "exit", "text", "label", "note"]
     x: Array
     y: Array
-    color: str
+    color: str  # or "page" for the background's, or "ink" for the text's
     width: float = 2
     upto: Array | None = None  # a trail's last point in each frame, if not the frame's number
-    fill: str = ""  # a colour, or "page" for the background's
-    text: Sequence[str] = ()
-    tip: str = ""  # under the pointer, with the nearest point's {x}, {y} and number {n}
+    fill: str = ""  # a colour, or "page"
+    text: Sequence[str] = ()  # a label's lines, with its point's {x}, {y} and number {n}
+    tip: str = ""  # the same, under the pointer, for the nearest point
     numbers: Array | None = None
+    dashed: bool = False
+    since: int = 0  # the first frame that shows it
 
     @property
     def moves(self) -> bool:
-        """Whether it differs from one frame to the next."""
-        return self.kind == "trail" or max(self.x.ndim, self.y.ndim) == 2
+        """Whether it is painted anew in each frame, over the marks that are not."""
+        on_top = self.kind in ("trail", "star", "ring", "label", "note") or self.since > 0
+        return on_top or max(self.x.ndim, self.y.ndim) == 2
 
 
 @dataclass(frozen=True)
@@ -49,12 +53,13 @@ class Key:
 
 @dataclass(frozen=True)
 class Option:
-    """A small control under a figure: a list with `choices`, otherwise a tick box."""
+    """A control in a figure's menu: a list with `choices`, otherwise a tick box."""
 
     name: str
     label: str
     value: str | bool
     choices: Mapping[str, str] | None = None
+    in_view: bool = False  # beside the title, not in the menu
 
 
 @dataclass(frozen=True)
@@ -69,7 +74,10 @@ class Figure:
     legend: Sequence[Key] = ()
     note: str = ""
     options: Sequence[Option] = ()
-    pointer: Literal["zoom", "click", "scrub"] = "zoom"  # "scrub": x is the timeline's value
+    # "click" also lets a ring be dragged. With "scrub", x is the timeline's value.
+    pointer: Literal["zoom", "click", "scrub"] = "zoom"
+    inset: Sequence[Mark] = ()  # a magnified view, which the menu offers
+    prelude: Sequence[Mark] = ()  # with frames of their own, shown alone before a run plays itself
 
 
 @dataclass(frozen=True)
@@ -84,6 +92,7 @@ class Timeline:
     exact: bool = False  # the page can supply any whole value in between, and follows the cursor
     tween: bool = True
     action: str = ""  # the label of a button that sends the current value to the page
+    flags: Sequence[tuple[float, str]] = ()  # the time and title of each mark on it
 
 
 @dataclass(frozen=True)
@@ -96,20 +105,84 @@ class Series:
 
 
 @dataclass(frozen=True)
+class Bar:
+    """A cell of the readout that shows a weight on its way. All are fractions of the cell."""
+
+    positions: Array  # in each frame
+    start: float
+    goal: float
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A verdict above the figures."""
+
+    word: str
+    color: str
+    lead: str
+    rest: str
+
+
+@dataclass(frozen=True)
+class Dial:
+    """The slider for the rate. A `Family` with the same id can answer a drag at once."""
+
+    id: str
+    rates: Array  # ascending: the slider's stops
+    texts: Sequence[str]
+    rate: float
+    text: str
+    can_change_midway: bool = False
+
+
+Cell = str | Series | Bar
+
+
+@dataclass(frozen=True)
 class Scene:
     """Figures and a table of numbers that play together on one timeline."""
 
     id: str  # while it stays the same, so does the place on the timeline
     figures: Sequence[Figure]
     timeline: Timeline | None = None
-    readout: Sequence[Sequence[str | Series]] = field(default_factory=list)  # first row: headings
+    readout: Sequence[Sequence[Cell]] = field(default_factory=list)  # headings first, unless bars
     follows: bool = False  # has no transport, and moves with the page's first stage
     turns_pages: bool = False  # arrows and page keys go to the page, not the timeline
     large: bool = False
+    hero: int | None = None  # the figure that is drawn large, with the others beside it
+    heading: Heading | None = None
+    dial: Dial | None = None
+    plays_itself: bool = False  # once, unless the visitor prefers reduced motion
+
+
+@dataclass(frozen=True)
+class Family:
+    """For each stop of a dial, a finished run's verdict and, if they were wanted, its scene."""
+
+    id: str
+    words: Sequence[str]
+    colors: Sequence[str]
+    scenes: Sequence[Scene] = ()
 
 
 def to_json(scene: Scene) -> str:
     """The scene as stage.js reads it, with arrays packed in base64."""
+    return _dumps(_plain(scene, lambda text: text))
+
+
+def family_json(family: Family) -> str:
+    """The same for a family. What its scenes have in common is written once."""
+    shared: dict[str, int] = {}
+    scenes = [
+        _plain(scene, lambda text: shared.setdefault(text, len(shared))) for scene in family.scenes
+    ]
+    # Each scene stays text until it is shown, so that a family arrives without a stutter.
+    return _dumps(
+        {"family": vars(family) | {"scenes": list(map(_dumps, scenes)), "shared": list(shared)}}
+    )
+
+
+def _plain(scene: Scene, keep: Callable[[str], object]) -> Json:
     # What stands still goes as text, so the browser sees at once when it need not be redrawn.
     figures = []
     for figure in scene.figures:
@@ -117,8 +190,8 @@ def to_json(scene: Scene) -> str:
         plot = _dumps({"data": rest.pop("data"), "layout": rest.pop("layout")})
         still = _dumps([mark for mark in figure.marks if not mark.moves])
         moving = [mark for mark in figure.marks if mark.moves]
-        figures.append(rest | {"plot": plot, "still": still, "marks": moving})
-    return _dumps(vars(scene) | {"figures": figures})
+        figures.append(rest | {"plot": keep(plot), "still": keep(still), "marks": moving})
+    return vars(scene) | {"figures": figures}
 
 
 def _dumps(value: Any) -> str:
@@ -126,6 +199,10 @@ def _dumps(value: Any) -> str:
 
 
 def _encode(value: Any) -> Any:
+    if isinstance(value, Mark):  # there are many, so their empty fields are left out
+        return {
+            name: each for name, each in vars(value).items() if isinstance(each, np.ndarray) or each
+        }
     if is_dataclass(value):
         return vars(value)
     if isinstance(value, np.generic):

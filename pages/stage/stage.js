@@ -6,13 +6,18 @@ let byPointer = false;
 addEventListener("pointerdown", () => (byPointer = true), true);
 addEventListener("keydown", ({ key }) => (byPointer &&= key !== "Tab"), true);
 
+addEventListener("pointerdown", ({ target }) => {
+  for (const menu of document.querySelectorAll(".dl-menu[open]")) menu.open = menu.contains(target);
+});
+
+const PRELUDE_SECONDS = 1.8;
+const OWN_PLAY_SECONDS = 7; // at most, for a run that plays itself
+
 const ICONS = {
-  first: "M6 5h2v14H6zM19 5v14l-10-7z",
   back: "M15 5l-7 7 7 7 1.5-1.5L11 12l5.5-5.5z",
   play: "M8 4v16l12-8z",
   pause: "M7 5h4v14H7zM13 5h4v14h-4z",
   forward: "M9 5l7 7-7 7-1.5-1.5L13 12 7.5 6.5z",
-  last: "M16 5h2v14h-2zM5 5v14l10-7z",
 };
 
 // The last index whose value is at most `value`.
@@ -23,11 +28,12 @@ function indexAt(values, value) {
 
 class Stage {
   constructor(parent) {
-    Object.assign(this, { views: [], frame: 0, fraction: 0, playing: false, cells: [] });
+    Object.assign(this, { views: [], frame: 0, fraction: 0, playing: false, prelude: null });
     this.figures = element("div", { className: "dl-figures" });
-    this.readout = element("table");
-    const readout = element("div", { className: "dl-readout" }, this.readout);
-    this.node = element("div", { className: "dl-stage" }, this.figures, this.buildTransport(), readout);
+    [this.readout, this.dial] = [new Readout(), new Dial(this)];
+    this.heading = element("div", { className: "dl-heading", role: "status" });
+    const controls = element("div", { className: "dl-controls" }, this.buildTransport(), this.dial.node);
+    this.node = element("div", { className: "dl-stage" }, this.heading, this.figures, controls, this.readout.node);
     this.node.onpointerdown = () => (lastTouched = this.scene.follows ? lastTouched : this);
     this.node.addEventListener("focusin", this.node.onpointerdown);
     this.onKey = (event) => this.key(event);
@@ -51,21 +57,21 @@ class Stage {
     this.box.onchange = () => this.enter();
     this.box.oninput = () => this.refuse("");
     this.refusal = element("div", { className: "dl-notice dl-refusal", role: "alert" });
-    this.refusal.style.flexBasis = "100%";
     const speeds = [0.25, 0.5, 1, 2, 4].map((speed) => new Option(`${speed}×`, speed, false, speed === 1));
     this.speed = element("select", { ariaLabel: "Speed" }, ...speeds);
     this.action = element("button", { className: "dl-action" });
     this.action.onclick = () => this.send({ type: "action", value: this.value });
     this.copy = element("button", { className: "dl-copy", onclick: () => this.copyLink() }, "Copy link");
+    this.flags = element("div", { className: "dl-flags" });
+    const more = element("div", {}, this.box, this.speed, this.copy);
+    const menu = element("details", { className: "dl-menu" }, element("summary", { ariaLabel: "More playback controls" }, "⋯"), more);
     return (this.transport = element(
       "div",
       { className: "dl-transport" },
-      button("first", "First", () => this.goTo(0)),
       button("back", "Back one", () => this.nudge(-1)),
       this.play,
       button("forward", "Forward one", () => this.nudge(1)),
-      button("last", "Last", () => this.goTo(this.last)),
-      ...[this.scrubber, this.label, this.box, this.speed, this.action, this.copy],
+      ...[element("div", { className: "dl-track" }, this.scrubber, this.flags), this.label, this.action, menu],
     ));
   }
 
@@ -85,7 +91,14 @@ class Stage {
     return stages.find((stage) => !stage.scene.follows);
   }
 
+  // A finished run of the family, at its end. The page's exact run follows on release.
+  preview(scene) {
+    const { dial, large, hero } = this.scene;
+    return this.show({ ...scene, dial, large, hero, isPreview: true });
+  }
+
   async show(scene) {
+    if (this.dial.held && this.dial.scenes.length && !scene.isPreview) return; // it would be out of date
     const same = this.scene?.id === scene.id && this.timeline;
     const value = same ? (this.wanted ?? this.value) : (scene.timeline?.cursor ?? Infinity);
     if (!same) (this.wanted = null), this.refuse("");
@@ -93,12 +106,16 @@ class Stage {
     const timeline = this.timeline;
     this.node.classList.toggle("dl-large", scene.large);
     this.transport.hidden = !timeline || scene.follows || !this.last;
+    this.showHeading(scene.heading);
+    if (!scene.isPreview) this.dial.show(scene.dial);
     [this.frame, this.fraction] = [timeline ? indexAt(timeline.values, value) : 0, 0];
     if (timeline) {
       if (this.value === this.wanted) this.wanted = null;
       if (scene.follows && this.leader?.timeline) this.frame = indexAt(timeline.values, this.leader.value);
       this.scrubber.max = timeline.times.at(-1);
-      this.label.style.minWidth = `${0.5 * timeline.labels.reduce((most, text) => Math.max(most, text.length), 0)}em`;
+      if (!scene.isPreview) this.label.style.minWidth = `${0.5 * timeline.labels.reduce((most, text) => Math.max(most, text.length), 0)}em`;
+      const flag = ([time, title]) => element("i", { title, style: `left:${percent(time / this.scrubber.max)}` });
+      this.flags.replaceChildren(...timeline.flags.map(flag));
       this.scrubber.ariaLabel = timeline.name;
       this.box.ariaLabel = `Go to ${timeline.name.toLowerCase()}`;
       this.box.type = this.send ? "text" : "number";
@@ -107,7 +124,7 @@ class Stage {
       this.copy.hidden = !this.send;
     }
     if (!same) this.setPlaying(false);
-    this.showReadout(scene.readout);
+    this.readout.show(scene.readout);
     while (this.views.length > scene.figures.length) this.views.pop().remove();
     while (this.views.length < scene.figures.length) this.views.push(new FigureView(this));
     const square = this.views.length === 4 && !scene.large;
@@ -118,32 +135,37 @@ class Stage {
       if (!view.node.isConnected) this.figures.append(view.node);
       view.show(scene.figures[i]);
     });
+    this.arrange(scene.hero === null ? null : (this.hero ?? scene.hero));
     this.showFrame();
+    if (!same && scene.plays_itself && this.last && !matchMedia("(prefers-reduced-motion)").matches) this.playItself();
     if (this.request && scene.go_to?.request === this.request) this.follow(scene.go_to);
     await Promise.all(this.views.map((view) => view.draw()));
     this.node.dataset.scene = scene.id;
   }
 
-  showReadout(rows) {
-    this.cells = [];
-    const cell = (content, isHeading) => {
-      const node = element(isHeading ? "th" : "td", {}, content.values ? "–" : content);
-      if (content.values) this.cells.push([node.firstChild, content]);
-      return node;
-    };
-    const row = (cells, i) => element("tr", {}, ...cells.map((content, j) => cell(content, !i || !j)));
-    this.readout.replaceChildren(...rows.map(row));
+  showHeading(heading) {
+    this.heading.hidden = !heading;
+    if (!heading || JSON.stringify(heading) === this.shownHeading) return;
+    this.shownHeading = JSON.stringify(heading);
+    const word = element("b", { className: "dl-word", style: `--tone:${heading.color}` }, heading.word);
+    const parts = [element("span", { className: "dl-lead" }, word, " ", heading.lead), " ", element("span", { className: "dl-cause" }, heading.rest)];
+    this.heading.replaceChildren(element("div", { className: "dl-headline" }, ...parts));
+  }
+
+  // One figure large and the others beside it, or with no `hero`, all alike.
+  arrange(hero) {
+    this.hero = hero;
+    this.node.classList.toggle("dl-with-hero", hero !== null);
+    this.views.forEach((view, i) => view.node.classList.toggle("dl-hero", i === hero));
   }
 
   showFrame() {
-    if (!this.timeline) return;
+    if (!this.timeline) return this.readout.move(0);
     const label = this.timeline.labels[this.frame];
+    this.dial.update();
     this.scrubber.value = this.playing ? this.time : this.timeline.times[this.frame];
     this.label.textContent = this.scrubber.ariaValueText = label;
-    for (const [text, { values, digits, suffix }] of this.cells) {
-      const value = values[Math.min(this.frame, values.length - 1)];
-      text.data = shown(value, digits) + (Number.isFinite(value) ? suffix : "");
-    }
+    this.readout.move(this.frame);
   }
 
   // The page reads what was typed in "Go to". Without a page, the browser's number box has.
@@ -164,7 +186,7 @@ class Stage {
 
   refuse(reason) {
     this.refusal.textContent = reason;
-    if (reason) this.transport.append(this.refusal);
+    if (reason) this.box.after(this.refusal);
     else this.refusal.remove();
   }
 
@@ -202,7 +224,7 @@ class Stage {
   }
 
   report() {
-    if (!this.timeline.exact || !this.send) return;
+    if (!this.timeline.exact || !this.send || this.scene.isPreview) return;
     clearTimeout(this.reporting);
     const id = this.scene.id;
     const send = () => id === this.scene.id && this.send({ type: "cursor", value: this.wanted ?? this.value });
@@ -210,23 +232,35 @@ class Stage {
   }
 
   setPlaying(playing) {
-    this.playing = playing;
+    [this.playing, this.prelude] = [playing, null];
     this.play.ariaLabel = this.play.title = playing ? "Pause" : "Play";
     this.play.querySelector("path").setAttribute("d", ICONS[playing ? "pause" : "play"]);
     cancelAnimationFrame(this.ticking);
   }
 
   toggle() {
-    if (this.playing) return this.goTo(this.frame);
-    this.time = this.timeline.times[this.frame === this.last ? 0 : this.frame];
+    if (this.playing) this.goTo(this.frame);
+    else this.playFrom(this.frame === this.last ? 0 : this.frame);
+  }
+
+  playItself() {
+    this.playFrom(0, Math.max(this.timeline.times.at(-1) / OWN_PLAY_SECONDS, 1), false);
+    if (this.scene.figures.some((figure) => figure.prelude.length)) this.prelude = 0;
+    this.setFrame(0);
+  }
+
+  playFrom(first, haste = 1, reportsItsEnd = true) {
+    this.time = this.timeline.times[first];
     this.setPlaying(true);
     let before;
     const tick = (now) => {
       const { times, tween } = this.timeline;
-      this.time += (Math.min(now - (before ?? now), 100) / 1000) * this.speed.value;
+      const seconds = Math.min(now - (before ?? now), 100) / 1000;
+      if (this.prelude === null) this.time += seconds * haste * this.speed.value;
+      else this.prelude = this.prelude < 1 ? Math.min(this.prelude + seconds / PRELUDE_SECONDS, 1) : null;
       before = now;
       const frame = indexAt(times, this.time);
-      if (frame === this.last) return this.goTo(frame);
+      if (frame === this.last) return this.goTo(frame, reportsItsEnd);
       this.setFrame(frame, tween ? (this.time - times[frame]) / (times[frame + 1] - times[frame]) : 0);
       this.ticking = requestAnimationFrame(tick);
     };
@@ -248,6 +282,7 @@ class Stage {
     if (this.scene.turns_pages && (page || arrow)) this.send({ type: "turn", value: page || arrow });
     else if (this.transport.hidden) return;
     else if (arrow) this.nudge(arrow);
+    else if (event.key === "Home" || event.key === "End") this.goTo(event.key === "Home" ? 0 : this.last);
     else if (event.key === " " && !within("button, summary, a, input")) this.toggle();
     else return;
     event.preventDefault();

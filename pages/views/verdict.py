@@ -1,6 +1,4 @@
-"""The verdict at the top of a page, and the Fix beside it."""
-
-from typing import Any
+"""A verdict's word, and the Fix."""
 
 import streamlit as st
 
@@ -18,14 +16,8 @@ def chip(verdict: Verdict) -> Html:
     return Html(f'<b class="dl-word" style="--tone:{color}">{verdict.capitalize()}</b>')
 
 
-def headline(diagnosis: Diagnosis) -> None:
-    """Draw the verdict and its one-sentence reason."""
-    sentence = text.tag("span", chip(diagnosis.verdict), " ", diagnosis.headline, role="status")
-    text.write(sentence, style="dl-headline")
-
-
-def fix(diagnosis: Diagnosis, words: Any) -> None:
-    """The button here, and what it will do in `words`. It may search a while, so draw it last."""
+def fix(diagnosis: Diagnosis) -> None:
+    """The button, and what it will do. It may search a while, so draw it after the picture."""
     visit = current()
     if visit.last_change.before_fix:
         st.button("Undo", on_click=visit.undo_fix, icon=":material/undo:")
@@ -33,8 +25,6 @@ def fix(diagnosis: Diagnosis, words: Any) -> None:
         st.button(
             f"Fix: {remedy.label}", on_click=visit.apply_fix, type="primary", key="fix_button"
         )
-        with words:
-            text.write(remedy.sentence, style="dl-remedy")
+        text.write(remedy.sentence, style="dl-remedy")
     elif diagnosis.verdict is not Verdict.CONVERGED:
-        with words:
-            text.caption("No change that we tried made this run converge.")
+        text.caption("No change that we tried made this run converge.")

@@ -46,7 +46,15 @@ class Visitor:
     """A new tab, and so a new session. A `private` one shares no cookies or caches with others."""
 
     def __init__(
-        self, profile, url, *, private=False, offline=False, viewport=LAPTOP, color_scheme="light"
+        self,
+        profile,
+        url,
+        *,
+        private=False,
+        offline=False,
+        viewport=LAPTOP,
+        color_scheme="light",
+        motion=False,
     ):
         self._private = private or offline
         self.context = profile.browser.new_context(offline=offline) if self._private else profile
@@ -54,7 +62,9 @@ class Visitor:
         self.page = page = self.context.new_page()
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.set_viewport_size(viewport)
-        page.emulate_media(color_scheme=color_scheme)
+        page.emulate_media(
+            color_scheme=color_scheme, reduced_motion="no-preference" if motion else "reduce"
+        )
         page.add_init_script(WATCH_TIMERS)
         self.errors, self.requests, self.traffic = [], [], Traffic(page)
         page.on("pageerror", lambda error: self.errors.append(str(error)))

@@ -7,7 +7,6 @@ from urllib.parse import parse_qs
 
 from streamlit.testing.v1 import AppTest
 
-from pages.controls import rate
 from pages.shell import keeper
 from pages.stage import component
 from pages.state.visit import Visit
@@ -17,7 +16,6 @@ class Screen:
     def __init__(self, link="", page="lab"):
         # Components are registered once for each runtime, and each AppTest has its own.
         component._component.cache_clear()
-        rate._component.cache_clear()
         keeper._component.cache_clear()
         self.app = AppTest.from_string("import app\napp.main()", default_timeout=60)
         if page == "lab":
@@ -48,7 +46,9 @@ class Screen:
 
     @property
     def text(self):
-        return _without_tags(self._markup)
+        headings = (scene["heading"] for scene in self.scenes if scene["heading"])
+        verdicts = (f"{each['word']} {each['lead']} {each['rest']} " for each in headings)
+        return "".join(verdicts) + _without_tags(self._markup)
 
     @property
     def rows(self):
@@ -61,7 +61,8 @@ class Screen:
     @property
     def scenes(self):
         stages = (each.proto for each in self.app.get("bidi_component"))
-        return [json.loads(stage.bytes) for stage in stages if stage.component_name == "stage"]
+        sent = [json.loads(stage.bytes) for stage in stages if stage.component_name == "stage"]
+        return [scene for scene in sent if "family" not in scene]
 
     @property
     def charts(self):
