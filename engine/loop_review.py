@@ -12,7 +12,7 @@ from .limits import MAX_REVIEWED_WEIGHTS
 from .model import Problem
 from .reading import read_printout
 from .support import Maybe, checked_as, lazy
-from .wording import SLIP_WORDS, glance_sentences, loop_details, loop_lead, settings_lead
+from .wording import glance_sentences, loop_details, loop_lead, settings_lead, words_for
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -50,7 +50,7 @@ class Review:
     @property
     def code(self) -> tuple[str, str] | None:
         """A wrong and a right line of NumPy, for a named slip."""
-        words = SLIP_WORDS.get(self.slip)
+        words = words_for(self.findings) if isinstance(self.findings, LoopFindings) else None
         return (words.wrong, words.right) if words else None
 
     @property
@@ -105,4 +105,4 @@ def review(problem: Problem, log: Any, rate: float | None = None) -> Review:
         )
     rate = checked_as(Maybe(RATE), "Learning rate", rate)
     read = log_of(read_printout(log, problem.size), problem.size)
-    return Review(problem, examine(problem, read, rate) or glance_at(problem, read))
+    return Review(problem, examine(problem, read, rate) or glance_at(problem, read, rate))

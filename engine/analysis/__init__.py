@@ -1,5 +1,6 @@
 """Run → findings: theory, verdict, fix and rate search. Findings are values, never sentences."""
 
+from .blow_up import BlowUp
 from .causes import (
     Cause,
     ColumnSize,
@@ -28,6 +29,7 @@ from .fix import Fix, find_fix
 from .glance import FinalWeights, Glance, Losses, NoNumbers, glance_at
 from .layouts import log_of
 from .loop_findings import Departure, LoopFindings, examine
+from .loop_search import is_sharp
 from .races import rank, run_entrant, work_until
 from .rate_search import best_trial, sweep, sweep_rates, tune, tuned_rate
 from .scalings import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
@@ -40,6 +42,7 @@ __all__ = [
     "FAIR_FRACTION",
     "ILL_CONDITIONED",
     "AtRest",
+    "BlowUp",
     "Bouncing",
     "Cause",
     "ColumnSize",
@@ -83,6 +86,7 @@ __all__ = [
     "find_evidence",
     "find_fix",
     "glance_at",
+    "is_sharp",
     "judge",
     "log_of",
     "morph_runs",

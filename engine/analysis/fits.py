@@ -28,6 +28,14 @@ class Fit:
     # The same fit with its rate held at another value, if it still reproduces the digits.
     at_rate: "Callable[[float], Fit | None]" = lambda _: None
 
+    @property
+    def starts_at_zero(self) -> bool:
+        """As nearly as the digits can tell."""
+        rounding = np.nan_to_num(self.layout.tolerance[0], posinf=0)
+        return bool(
+            (abs(self.start) <= 1e-3 * abs(self.layout.weights[:2]).max() + 3 * rounding).all()
+        )
+
 
 def first_steps(counts: Ints) -> list[Ints]:
     """The steps that a counter may stand for: counted from 0 or 1, printed before or after."""

@@ -7,6 +7,7 @@ from ..descent import LOSSES
 from ..errors import InputError
 from ..model import Problem
 from ..support import count, listing
+from .blow_up import BlowUp, find_blow_up
 from .layouts import LOSS, Layout, Log
 from .loop_search import ranked_layouts
 
@@ -38,14 +39,16 @@ class NoNumbers:
     """It is NaN or has overflowed from the first line."""
 
 
-Glance = FinalWeights | Losses | NoNumbers
+Glance = FinalWeights | Losses | NoNumbers | BlowUp
 
 
-def glance_at(problem: Problem, log: Log) -> Glance:
+def glance_at(problem: Problem, log: Log, rate: float | None) -> Glance:
     """Raises InputError if the numbers are neither."""
     if not log.finite:
         return NoNumbers()
     layouts = [each for each in ranked_layouts(problem, log) if len(each.columns) == problem.size]
+    if layouts and (blow_up := find_blow_up(problem, log, rate)):
+        return blow_up
     if layouts:
         at_optimum = (each for each in layouts if each.problem.is_close(each.weights[-1]))
         return FinalWeights(float(problem.mse(layouts[0].weights[-1])), next(at_optimum, None))

@@ -177,7 +177,7 @@ def _confirmed(loop: Loop, theta: Floats, layout: Layout, data: LoopData) -> Fit
     ]
     fits = [fit for fit in from_the_start if fit]
     for fit in fits:
-        if abs(fit.start).max() < 1e-3 * abs(layout.weights[:2]).max():
+        if fit.starts_at_zero:
             return fit
     plausible = (
         fit for fit in fits if loop.memory or abs(fit.start).max() < 5 * (layout.scale + 1)

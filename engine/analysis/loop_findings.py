@@ -10,10 +10,11 @@ from ..descent import LOSSES, METHODS, Plan, Setup, Trajectory, execute, milesto
 from ..limits import MAX_STEPS
 from ..model import Problem
 from ..support import Ints, may_overflow, rounded
+from .blow_up import BlowUp, find_blow_up
 from .fits import Fit
 from .fix import FORECAST_COST
 from .layouts import FIRST_RECORDS, Layout, Log
-from .loop_search import find_fits, ranked_layouts
+from .loop_search import find_fits, is_sharp, ranked_layouts
 from .printed_loss import COMPARED_RECORDS, check_loss, mse_of
 from .slips import SLIPS, LoopData
 
@@ -53,6 +54,7 @@ class LoopFindings:
     wrong_loss: WrongLoss | None = None
     jitters: bool = False
     start_is_known: bool = False
+    blow_up: BlowUp | None = None
     target_is_binary: bool = False
 
 
@@ -84,7 +86,8 @@ def examine(problem: Problem, log: Log, rate: float | None) -> LoopFindings | No
         best.wrong_loss,
         jitters=_jitters(path),
         target_is_binary=bool(np.isin(problem.design.train[:, -1], (0, 1)).all()),
-        start_is_known=bool(fit.steps[0] or fit.layout.counts[0] == 0),
+        blow_up=find_blow_up(problem, log, rate),
+        start_is_known=bool(fit.steps[0] or fit.layout.counts[0] == 0 or fit.starts_at_zero),
     )
 
 
@@ -94,7 +97,10 @@ def _could_have(fit: Fit, rate: float | None) -> bool:
         return True
     rows = fit.layout.problem.rows
     factors = np.outer([0.5, 1, 2, 4], [1, rows, 1 / rows])
-    return bool(np.isclose(factors * rate, fit.rate, rtol=SAME_RATE, atol=0).any())
+    if np.isclose(factors * rate, fit.rate, rtol=SAME_RATE, atol=0).any():
+        return True
+    # Few digits can leave the rate wide open.
+    return not is_sharp(fit.layout) and any(map(fit.at_rate, rate * factors[1:3].ravel()))
 
 
 class _Judged(NamedTuple):
@@ -192,11 +198,10 @@ def _right_plan(fit: Fit, log: Log, stated: float | None, loss: str) -> Plan:
     )
     rate = _simplest(own) if follows_the_fit or not stated else stated
     steps = int(_steps_at(fit, _all_counts(fit, log))[-1])
-    zero_start = abs(fit.start).max() < 1e-3 * abs(fit.layout.weights[:2]).max()
     plan = _plan(
         replace(fit, constant=round(fit.constant, 3)), rate, loss, min(max(steps, 1), MAX_STEPS)
     )
-    return (replace(plan, start="zeros") if zero_start else plan).within(FORECAST_COST)
+    return (replace(plan, start="zeros") if fit.starts_at_zero else plan).within(FORECAST_COST)
 
 
 def _simplest(value: float) -> float:

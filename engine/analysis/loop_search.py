@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from .slips import PLAIN, RIGHT_LOOPS, Loop, faulty_loops, penalised_loops
 
 DOUBLE, SINGLE = 2e-14, 3e-8  # a step's relative rounding
 FULLY_SEARCHED = 8  # layouts in which every slip is tried
-SHARP = 300  # a path that bends by this many roundings will not fit two unrelated loops
+SHARP = 300  # roundings
 STRIDES = (10, 100, 1000, 5, 20, 50)  # between lines that have no counter
 FEWEST_RECORDS = 3
 
@@ -37,6 +38,8 @@ def find_fits(problem: Problem, log: Log, rate: float | None) -> list[Fit]:
             )
             if any(_keeps_to_the_rate(fit, rate) for fit in found):
                 return found
+    if rate and fits and fits[0].layout.moves and not any(_settles_it(fit, rate) for fit in fits):
+        fits = _mini_batches(fits[0].layout, rate) + fits  # with few digits, these mimic a mistake
     return fits or _last_resorts(problem, log, layouts, rate)
 
 
@@ -93,12 +96,21 @@ def _search(layouts: Sequence[Layout], rate: float | None) -> list[Fit]:
 
 def _settles_it(fit: Fit, rate: float | None) -> bool:
     """Whether to stop looking for a right loop: it is one, or the digits leave no room for one."""
-    layout = fit.layout
-    if fit.slip == "none" and _keeps_to_the_rate(fit, rate):
-        return True
+    is_right = fit.slip == "none" and _keeps_to_the_rate(fit, rate)
+    return is_right or not fit.layout.moves or is_sharp(fit.layout)
+
+
+def is_sharp(layout: Layout) -> bool:
+    """Whether the path bends by so many roundings that it will not fit two unrelated loops."""
     speeds = np.diff(layout.weights, axis=0) / np.diff(layout.counts)[:, None]
     bends = abs(np.diff(speeds, axis=0)) * np.diff(layout.counts)[1:, None] / layout.tolerance[2:]
-    return bool(not layout.moves or (len(bends) > 2 and np.sort(bends.max(axis=1))[-3] > SHARP))
+    return bool(len(bends) > 2 and np.sort(bends.max(axis=1))[-3] > SHARP)
+
+
+def _mini_batches(layout: Layout, rate: float | None) -> list[Fit]:
+    sizes = (size for size in USUAL_BATCHES if size < layout.problem.rows)
+    fits = filter(None, (fit_rows_in_order(layout, rate, size) for size in sizes))
+    return list(islice((fit for fit in fits if _keeps_to_the_rate(fit, rate)), 1))
 
 
 def _last_resorts(
@@ -115,10 +127,9 @@ def _last_resorts(
     single = [layout.in_precision(SINGLE) for layout in layouts]
     if (single[0].tolerance > 1.5 * layouts[0].tolerance).any() and (fits := _search(single, rate)):
         return fits
-    for layout in single[:2]:
+    if fits := _mini_batches(single[0], rate):
+        return fits
+    for layout in filter(is_sharp, single[:2]):  # with few digits, a penalty explains too much
         if fits := fit_linear_loops(penalised_loops(problem.size), layout, rate):
             return fits
-    for batch_size in (size for size in USUAL_BATCHES if size < problem.rows):
-        if fit := fit_rows_in_order(single[0], rate, batch_size):
-            return [fit]
     return []

@@ -23,7 +23,14 @@ NUMBER = re.compile(
     re.IGNORECASE | re.ASCII,
 )
 INDEX = re.compile(r"(?<=\w)[\[(](\d)[\])](?= ?[=:])")  # theta[0] = …
-DECORATION = re.compile(r"^\s*\[\d+,?\](?= )|\[,\d+\]|\bdevice=\S+", re.MULTILINE)  # R's; PyTorch's
+DECORATION = re.compile(
+    r"^ *\[\d+,?\](?= )|\bdevice=\S+"  # R's and PyTorch's
+    r"|\b\d{4}[-/]\d\d[-/]\d\d\b|\b\d+:\d\d:\d\d(?:[.,]\d+)?"  # dates and times
+    r"|\d+%\|[^|\n]*\||\b\d\d:\d\d<[\d:?]+|[\d.?]+ ?(?:it/s|s/it)",  # a progress bar's
+    re.MULTILINE,
+)
+R_HEADING = re.compile(r"\[,\d+\]")
+COMMON_FACTOR = re.compile(r"1\.0e([-+]\d+) \*((?:\s+-?\d+(?:\.\d+)?(?!\S))+)")  # MATLAB's
 GROUPED_COUNT = re.compile(r"(?<=[^\d.,]\d),(?=\d00\b[^.,])|(?<=[^\d.,]\d\d),(?=\d00\b[^.,])")
 DECIMAL_COMMA = re.compile(r"(?<![\d,])(\d+),(\d+)(?!,?\d)")
 WHOLE = re.compile(r"[-+]?\d+(\.0?)?")  # as integers, NumPy and Python print an exact whole number
@@ -119,6 +126,7 @@ def _from_text(text: str, weights: int) -> Printout:
             "characters. Its first lines say the most, so paste those."
         )
     text = DECORATION.sub(" ", INDEX.sub(r"\1", text.replace("−", "-")))
+    text = COMMON_FACTOR.sub(_multiplied_out, R_HEADING.sub("column", text))
     if re.search(r"\d\.\d", text):
         text = GROUPED_COUNT.sub("", text)
     else:
@@ -141,6 +149,10 @@ def _from_text(text: str, weights: int) -> Printout:
     return _printout(
         labels, [[n for line in record for n in line.parts[1::2]] for record in records], weights
     )
+
+
+def _multiplied_out(block: re.Match[str]) -> str:
+    return re.sub(r"\S+", rf"\g<0>e{block[1]}", block[2])
 
 
 def _line(text: str) -> _Line:

@@ -2,14 +2,12 @@
 
 from .comparison import Answer, comparison_answer
 from .headline import headline_of
-from .loops import glance_sentences, loop_details, loop_lead, settings_lead
+from .loops import glance_sentences, loop_details, loop_lead, settings_lead, words_for
 from .rates import forecast_paragraph, guard_paragraph, rate_paragraph, sweep_summary
 from .remedy import fix_label, fix_sentence
-from .slip_table import SLIP_WORDS
 from .valley import cause_sentence, many_optima_paragraph, shape_paragraph
 
 __all__ = [
-    "SLIP_WORDS",
     "Answer",
     "cause_sentence",
     "comparison_answer",
@@ -26,4 +24,5 @@ __all__ = [
     "settings_lead",
     "shape_paragraph",
     "sweep_summary",
+    "words_for",
 ]

@@ -2,14 +2,38 @@
 
 from collections.abc import Sequence
 
-from ..analysis import Departure, FinalWeights, Glance, LoopFindings, Losses, NoNumbers, Verdict
+import numpy as np
+
+from ..analysis import (
+    BlowUp,
+    Departure,
+    FinalWeights,
+    Glance,
+    LoopFindings,
+    Losses,
+    NoNumbers,
+    Verdict,
+    is_sharp,
+)
 from ..descent import LOSSES
 from ..model import SCALINGS, Problem
 from ..support import count, format_distinct, format_number, format_numbers, listing
-from .slip_table import SLIP_WORDS
+from .slip_table import NEVER_MOVED, SLIP_WORDS, SlipWords
 
+PLAIN_TO_SEE = ("frozen", "integer", "stale-gradient", "printed-loss")  # even with few digits
 SURELY_FEW = 3  # other explanations that are spelled out
 PRINT_MORE = "Print the step's number and every weight in each of the first 10 steps."
+
+
+def words_for(found: LoopFindings) -> SlipWords | None:
+    """Of the first candidate, if it is a named mistake."""
+    if (
+        found.candidates[0] == "uneven"
+        and found.fit
+        and not np.ptp(found.fit.layout.weights, axis=0).all()
+    ):
+        return NEVER_MOVED
+    return SLIP_WORDS.get(found.candidates[0])
 
 
 def loop_lead(found: LoopFindings) -> str:
@@ -18,16 +42,17 @@ def loop_lead(found: LoopFindings) -> str:
     if slip == "none" and found.fit and not found.fit.layout.moves:
         return "The weights never change in these lines, so they cannot show what the loop does."
     if slip == "unknown":
-        return "No loop that we know prints these numbers."
+        explodes = "The weights explode, and no" if found.blow_up else "No"
+        return f"{explodes} loop that we know prints these numbers."
     if slip == "none":
         return (
             "These lines fit a right loop, but cannot rule out every mistake."
             if others
             else "Your loop is right."
         )
-    if others:
-        return f"These lines fit a loop that {SLIP_WORDS[slip].does}."
-    return f"Your loop {SLIP_WORDS[slip].does}."
+    does = (words_for(found) or SLIP_WORDS[slip]).does
+    is_sure = not others and found.fit and (is_sharp(found.fit.layout) or slip in PLAIN_TO_SEE)
+    return f"Your loop {does}." if is_sure else f"These lines fit a loop that {does}."
 
 
 def loop_details(found: LoopFindings) -> list[str]:
@@ -54,8 +79,8 @@ def loop_details(found: LoopFindings) -> list[str]:
             f"At step {wrong.step:,} it prints a loss of {printed}, where the MSE is {mse}; "
             "no half, sum or root of it gives that."
         )
-    if slip in SLIP_WORDS:
-        sentences.append(SLIP_WORDS[slip].mend)
+    if words := words_for(found):
+        sentences.append(words.mend)
     if slip == "unknown":
         sentences += _remarks(found)
     return sentences + _other_explanations(found.candidates)
@@ -91,10 +116,11 @@ def _departure(found: LoopFindings, departure: Departure) -> str:
     weight = found.path.problem.design.label(departure.weight)
     moved, wanted = format_distinct(departure.moved, departure.should_have)
     rate = format_number(found.right.largest_rate)
+    rows = " that takes all rows at once," if found.candidates[0] == "unknown" else ""
     return (
         f"Between its lines for steps {departure.first:,} and {departure.last:,}, it moved "
         f"{weight} by {moved}. "
-        f"A right loop at rate {rate} moves it by {wanted}."
+        f"A right loop{rows} at rate {rate} moves it by {wanted}."
     )
 
 
@@ -106,7 +132,7 @@ def _remarks(found: LoopFindings) -> list[str]:
             f"A penalty would explain them: they fit a loop that adds {penalty} × w to the "
             "mean of error × x."
         ]
-    remarks = []
+    remarks = _blow_up(found.blow_up) if found.blow_up else []
     if found.target_is_binary:
         remarks.append(
             f"{problem.design.target} is only 0 or 1. If your loop has a sigmoid, it is logistic "
@@ -114,8 +140,9 @@ def _remarks(found: LoopFindings) -> list[str]:
         )
     if found.jitters:
         remarks.append(
-            "The path goes downhill but jitters, as shuffled batches do. We cannot repeat your "
-            "shuffle, so turn it off and paste again."
+            "The path goes downhill but jitters, as batches do. We cannot repeat a shuffle, "
+            "and we name "
+            "mistakes only in loops that take all rows at once. Try that, and paste again."
         )
     return remarks or [
         "Check that this is the table, and these are the columns, that your loop uses.",
@@ -138,7 +165,7 @@ def settings_lead(found: LoopFindings, verdict: Verdict) -> str:
     """What comes before the usual verdict on the right loop's run."""
     steps = count(found.right.steps, "step")
     if found.candidates[0] in ("none", "printed-loss"):
-        return f"After the {steps} in this log, the run is {verdict}."
+        return f"After the {steps} in this log, the verdict is “{verdict}”."
     if verdict is Verdict.CONVERGED:
         return f"Once it is mended, the same settings converge within these {steps}."
     return (
@@ -156,6 +183,8 @@ def glance_sentences(glance: Glance, problem: Problem) -> list[str]:
                 *_blanks(problem),
                 PRINT_MORE,
             ]
+        case BlowUp():
+            return ["The weights explode, too fast to follow.", *_blow_up(glance)]
         case FinalWeights(optimum_in=None):
             mse, floor = format_distinct(glance.mse, problem.floor)
             return [
@@ -178,6 +207,16 @@ def glance_sentences(glance: Glance, problem: Problem) -> list[str]:
                 "Losses alone cannot show what the loop does.",
                 PRINT_MORE,
             ]
+
+
+def _blow_up(blow_up: BlowUp) -> list[str]:
+    half, whole = (format_number(blow_up.limit / times, 3) for times in (1, 2))
+    limits = (
+        f"A right loop on these columns explodes above rate {whole}, or {half} with half the MSE."
+    )
+    if blow_up.stated_rate and blow_up.stated_rate < blow_up.limit / 2:
+        return [limits, "Your rate is under that, so check the sign of your update.", PRINT_MORE]
+    return [limits, "Lower the rate or standardize the columns, and paste again."]
 
 
 def _blanks(problem: Problem) -> list[str]:

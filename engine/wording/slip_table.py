@@ -16,6 +16,12 @@ class SlipWords(NamedTuple):
     tell: str = "the weights after each of the first 10 steps, with 12 digits"
 
 
+NEVER_MOVED = SlipWords(
+    "never moves one of its weights",
+    "Update every weight in each step.",
+    "w[1:] = w[1:] - rate * g[1:]",
+    RIGHT_UPDATE,
+)
 SLIP_WORDS = {
     "sign": SlipWords(
         "adds the gradient, so it climbs",
@@ -86,7 +92,7 @@ SLIP_WORDS = {
         "the intercept, and the first row's prediction",
     ),
     "uneven": SlipWords(
-        "does not move all weights at the same rate: one moves twice, or never",
+        "moves one weight twice as fast as another",
         "Update each weight exactly once in a step, with the same factor.",
         "w = w - rate * g; w[0] -= rate * g[0]",
         RIGHT_UPDATE,

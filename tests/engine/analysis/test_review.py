@@ -48,7 +48,7 @@ def test_no_faulty_loop_is_cleared(seed):
 def test_a_slip_that_is_not_listed_is_unknown_and_still_shows_its_departure(seed):
     review = reviewed(seed, "cubed")
     assert review.slip == "unknown"
-    assert "A right loop at rate" in review.sentence
+    assert "A right loop that takes all rows" in review.sentence
 
 
 def ames_loop(slip, rate, steps):
@@ -156,3 +156,31 @@ def test_what_is_no_log_is_refused(log):
 
 def test_weights_that_never_change_are_not_called_right():
     assert "never change" in engine.review(ames(), [[1.5, 2.5]] * 8).lead
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "2024-03-01 12:00:0{t},071 INFO epoch {t} w={w1:.6f} b={w0:.6f} lr=0.01",
+        "{percent}%|███  | {t}/12 [00:0{t}<00:09, 3.2it/s, w={w1:.6f}, b={w0:.6f}]",
+        "         [,1]\n[1,] {w0:.6f}\n[2,] {w1:.6f}",
+        "theta =\n\n   1.0e-01 *\n\n   {big0:.5f}\n   {big1:.5f}\n",
+    ],
+)
+def test_what_loggers_and_other_languages_add_is_passed_over(line):
+    X, y = np.c_[np.ones(5), [1, 2, 3, 5, 6]], np.array([3.0, 4, 8, 9, 14])
+    for slip in ("none", "missing-x"):
+        path = students_loop(X, y, slip, 0.01, 8, [0, 0])[1:]
+        lines = (
+            line.format(t=t, percent=8 * t, w0=w0, w1=w1, big0=10 * w0, big1=10 * w1)
+            for t, (w0, w1) in enumerate(path, 1)
+        )
+        assert engine.review(problem_of(X[:, 1], y), "\n".join(lines), 0.01).slip == slip
+
+
+def test_a_run_that_explodes_between_its_lines_is_told_so():
+    sentence = engine.review(
+        ames(), "0 [0.3 600.1]\n100 [1e250 2e253]\n200 [nan nan]", 1e-3
+    ).sentence
+    assert "explode" in sentence
+    assert "3.99e-7" in sentence
