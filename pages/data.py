@@ -13,6 +13,7 @@ from .charts.fit import line_nearest
 from .charts.lab import lab_scene
 from .controls.editor import row_editor, show_line
 from .controls.reading import reading_controls
+from .controls.renaming import rename_control
 from .controls.sidebar import sidebar
 from .controls.typed_rows import typed_rows_control
 from .shell import text
@@ -56,7 +57,8 @@ def page() -> None:
 
     left_out_section(workspace)
     st.subheader("Columns", anchor=False)
-    text.write(column_table(table))
+    rename_control()
+    text.write(column_table(table, workspace.text_columns))
 
 
 def _table_if_any(workspace: Workspace) -> Table | None:

@@ -177,6 +177,27 @@ LINKS_2 = [
             "steps": 9,
         },
     ),
+    (
+        "v=2&data=penguins&rename=body_mass_g=mass&y=log(mass)&x=species&x=bill_depth_mm^2"
+        "&fill=median&ridge=0.5&optimizer=cg&rate=1&steps=40&schedule=harmonic&half_life=8"
+        "&change=10:0.5&change=20:0.25&measure=cost&by_epoch=1",
+        {
+            "data": "penguins",
+            "renames": (("body_mass_g", "mass"),),
+            "target": "log(mass)",
+            "features": ("species", "bill_depth_mm^2"),
+            "fill": "median",
+            "ridge": 0.5,
+            "optimizer": "cg",
+            "rate": 1,
+            "steps": 40,
+            "schedule": "harmonic",
+            "half_life": 8,
+            "changes": ((10, 0.5), (20, 0.25)),
+            "measure": "cost",
+            "by_epoch": True,
+        },
+    ),
 ]
 EVERY_SETTING_2 = {name for _, settings in LINKS_2 for name in settings}
 

@@ -1,24 +1,32 @@
 """Table → Problem: terms, the design matrix, its scaling and spectrum, and the exact solution."""
 
-from .design import RANK_TOLERANCE, column_norms
+from .design import RANK_TOLERANCE, Design, column_norms
+from .features import CATEGORY, read_feature
+from .formulas import TOKEN as FORMULA_TOKEN
 from .goal import Goal, allowed_gap
 from .problem import PROBLEM_ARGUMENTS, Problem
 from .saddle import SADDLE_MODEL
 from .scaling import SCALINGS, Scaler
 from .spectrum import spectrum_of
-from .terms import Intercept, Term
+from .terms import Intercept, Power, Term, level_name
 
 __all__ = [
+    "CATEGORY",
+    "FORMULA_TOKEN",
     "PROBLEM_ARGUMENTS",
     "RANK_TOLERANCE",
     "SADDLE_MODEL",
     "SCALINGS",
+    "Design",
     "Goal",
     "Intercept",
+    "Power",
     "Problem",
     "Scaler",
     "Term",
     "allowed_gap",
     "column_norms",
+    "level_name",
+    "read_feature",
     "spectrum_of",
 ]

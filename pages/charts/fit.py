@@ -1,7 +1,8 @@
 """The data, with the current fit and the least-squares fit."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,12 +10,18 @@ from engine import Problem
 from engine.support import Floats, may_overflow
 
 from ..stage.scene import Array, Figure, Key, Mark
+from .fit_labels import edge_marks, level_labels
+from .fit_plane import FitPlane
 from .style import (
     CANVAS_REACH,
+    GREEN,
     HELD_OUT,
     NEUTRAL,
     OPTIMUM,
+    RED,
     RUN,
+    SKY,
+    VIOLET,
     axis,
     faded,
     layout,
@@ -29,7 +36,7 @@ from .style import (
 STILL_POINTS = 3000
 MOVING_POINTS = 350
 RESIDUALS = 40
-CURVE_POINTS = 80
+LEVEL_COLORS = (RUN, GREEN, RED, VIOLET, SKY)  # with more levels, the labels alone tell them apart
 FEW_POINTS = 60  # up to this many are drawn larger
 
 
@@ -51,17 +58,17 @@ def spaced(count: int, most: int) -> Array:
 
 def plotted_rows(problem: Problem) -> Array:
     """The positions of the training rows that the fit's chart shows."""
-    return spaced(
-        problem.rows, STILL_POINTS if len(problem.design.features) == 1 else MOVING_POINTS
-    )
+    return spaced(problem.rows, STILL_POINTS if FitPlane.of(problem.design) else MOVING_POINTS)
 
 
 def fit_figure(
     problem: Problem, weights: Floats, residuals: bool, beside: Companion | None = None
 ) -> Figure:
     """The data with the fit in each frame. `weights` has a row for each frame."""
-    draw = _line_through_points if len(problem.design.features) == 1 else _predicted_against_actual
-    chart = draw(problem, weights, residuals, beside)
+    if plane := FitPlane.of(problem.design):
+        chart = _lines_through_points(plane, problem, weights, residuals, beside)
+    else:
+        chart = _predicted_against_actual(problem, weights, residuals, beside)
     if beside is None:
         return chart
     now, *others = chart.legend
@@ -85,53 +92,93 @@ def _drawable(values: Floats, span: tuple[float, float]) -> Floats:
 
 
 def _lines(y: Floats, span: tuple[float, float]) -> Floats:
-    if y.shape[1] > 2:
+    if y.shape[-1] > 2:
         return _drawable(y, span)
     # Clipping the two ends of an exploded line would move it, so tilt it back about its zero.
     return y / np.maximum(
-        abs(y).max(axis=1, keepdims=True) / (CANVAS_REACH * max(map(abs, span))), 1
+        abs(y).max(axis=-1, keepdims=True) / (CANVAS_REACH * max(map(abs, span))), 1
     )
+
+
+def _optimum_name(problem: Problem) -> str:
+    return "Ridge" if problem.ridge else "Least squares"
 
 
 @may_overflow
-def _line_through_points(
-    problem: Problem, weights: Floats, residuals: bool, beside: Companion | None
+def _lines_through_points(
+    plane: FitPlane, problem: Problem, weights: Floats, residuals: bool, beside: Companion | None
 ) -> Figure:
-    design, shown = problem.design, plotted_rows(problem)
-    feature, column = design.features[0], int(design.intercept)
-    rows, held = design.train[shown], design.held[spaced(len(design.held), STILL_POINTS // 3)]
-    everything = np.concatenate([rows, held])
-    x_span, y_span = padded(everything[:, column]), padded(everything[:, -1], margin=0.12)
-    x = np.linspace(*x_span, 2 if design.is_straight else CURVE_POINTS)
-    grid = design.new_rows({feature: x})
+    design, sampled = problem.design, plotted_rows(problem)
+    shown, row_x = _placed(plane, design.train_columns, sampled)
+    held, held_x = _placed(plane, design.held_columns, spaced(len(design.held), STILL_POINTS // 3))
+    rows, held_y = design.train[shown], design.held[held, -1]
+    x_span = plane.span(np.concatenate([row_x, held_x]))
+    y_span = padded(np.concatenate([rows[:, -1], held_y]), margin=0.12)
+    x, grid = plane.grid(x_span)
 
-    lines = design.lines[shown].to_numpy()
-    points = _dots(rows[:, column], rows[:, -1], NEUTRAL)
-    marks = [replace(points, tip="Line {n}: {x}, {y}", numbers=lines)]
-    legend = [Key("Now", RUN), Key("Least squares", OPTIMUM, "dash")]
+    def heights(working_weights: Floats) -> Floats:
+        """By frame, if there are frames, then by line, then by point."""
+        return problem.predict(grid, working_weights).reshape(*working_weights.shape[:-1], *x.shape)
+
+    by_level = plane.labels if plane.number is not None else []
+    colors = LEVEL_COLORS[: len(by_level)] if len(by_level) <= len(LEVEL_COLORS) else ()
+    points = replace(
+        _dots(row_x, rows[:, -1], NEUTRAL),
+        tip="Line {n}: {x}, {y}" if plane.number is not None else "Line {n}: {y}",
+        numbers=design.lines[shown].to_numpy(),
+    )
+    marks = [points]
+    legend = [Key("Now", RUN), Key(_optimum_name(problem), OPTIMUM, "dash")]
+    now, best = heights(weights), near(heights(problem.working_optimum), y_span)
+    if colors and not beside:  # a companion is told from the first fit by colour
+        levels = plane.levels_of(design.train_columns, shown)
+        marks += [_dots(row_x[levels == i], rows[levels == i, -1], c) for i, c in enumerate(colors)]
+        legend[:1] = [Key(f"Now: {name}", c) for name, c in zip(by_level, colors, strict=True)]
+        fits = [_line_mark(x[[i]], now[:, [i]], y_span, c, 2.2) for i, c in enumerate(colors)]
+    else:
+        fits = [_line_mark(x, now, y_span, RUN, 2.2)]
     if len(held):
-        marks.append(_dots(held[:, column], held[:, -1], HELD_OUT))
+        marks.append(_dots(held_x, held_y, HELD_OUT))
         legend.append(Key("Held out", HELD_OUT, "dot"))
-    best = near(problem.predict(grid, problem.working_optimum), y_span)
     if beside:
-        other = _lines(problem.predict(grid, beside.weights), y_span)
-        marks.append(Mark("line", x, other, beside.color, 4.5))
-    marks.append(Mark("line", x, _lines(problem.predict(grid, weights), y_span), RUN, 2.2))
-    note = _sampling_note(problem, len(rows))
+        marks.append(_line_mark(x, heights(beside.weights), y_span, beside.color, 4.5))
+        marks += edge_marks(heights(beside.weights), x_span, y_span, beside.color, across=0.25)
+    marks += [*fits, *edge_marks(now, x_span, y_span, RUN)]
+    if by_level:
+        marks.append(level_labels(by_level, x, best, y_span))
+    note = _sampling_note(problem, len(sampled))
+    if len(shown) < len(sampled):
+        note += f" Rows with a blank {plane.name} are not drawn."
     if residuals:
-        some = rows[spaced(len(rows), RESIDUALS)]
-        marks.insert(0, _residuals(problem, some, some[:, column], weights, y_span))
+        some = spaced(len(rows), RESIDUALS)
+        marks.insert(0, _residuals(problem, rows[some], row_x[some], weights, y_span))
         if len(some) < len(rows):
             note += f" Residuals of {len(some)} rows."
+    title = f"{design.target} against {plane.name}" + (f", by {plane.category}" if by_level else "")
     return Figure(
-        "Data and fit",
-        f"{design.target} against {feature}, with the current and the least-squares line.",
-        [line(x, best, OPTIMUM, 4.5, "dash")],
-        layout(axis(feature, x_span), axis(design.target, y_span), str((x_span, y_span))),
+        title,
+        f"{title}, with the current and the {'ridge' if problem.ridge else 'least-squares'} line.",
+        [line(_joined(x), _joined(best), OPTIMUM, 2 if by_level else 4.5, "dash")],
+        layout(plane.axis(x_span), axis(design.target, y_span), str((x_span, y_span))),
         marks,
         legend,
-        note,
+        note.strip(),
     )
+
+
+def _placed(plane: FitPlane, columns: Mapping[str, Any], rows: Array) -> tuple[Array, Floats]:
+    """Those of the rows that have a place along the axis, and their places."""
+    x = plane.x_of(columns, rows)
+    return rows[np.isfinite(x)], x[np.isfinite(x)]
+
+
+def _joined(lines: Floats) -> Floats:
+    return with_gaps(lines)[..., :-1]
+
+
+def _line_mark(x: Floats, y: Floats, span: tuple[float, float], color: str, width: float) -> Mark:
+    drawn = _lines(y, span)
+    return Mark("line", _joined(x), _joined(drawn).astype(drawn.dtype), color, width)
 
 
 @may_overflow
@@ -162,7 +209,7 @@ def _predicted_against_actual(
         [line(span, span, NEUTRAL, 1, "dot"), rings],
         layout(axis(f"Actual {design.target}", span), axis("Predicted", y_span), str(span)),
         marks,
-        [Key("Now", RUN, "dot"), Key("Least squares", OPTIMUM, "ring")],
+        [Key("Now", RUN, "dot"), Key(_optimum_name(problem), OPTIMUM, "ring")],
         _sampling_note(problem, len(rows)),
     )
 
@@ -178,9 +225,11 @@ def _residuals(
 def line_nearest(problem: Problem, place: Floats) -> int:
     """The file's line for the plotted point that is nearest to a place in the figure."""
     design, shown = problem.design, plotted_rows(problem)
-    rows = design.train[shown]
-    points = rows[:, [int(design.intercept), -1]]
-    if len(design.features) > 1:
-        points = np.column_stack([rows[:, -1], problem.predict(rows, problem.working_optimum)])
+    if plane := FitPlane.of(design):
+        x, y = plane.x_of(design.train_columns, shown), design.train[shown, -1]
+    else:
+        rows = design.train[shown]
+        x, y = rows[:, -1], problem.predict(rows, problem.working_optimum)
+    points = np.column_stack([x, y])
     distances = np.hypot(*((points - place) / [np.ptp(padded(each)) for each in points.T]).T)
-    return int(design.lines[shown[distances.argmin()]])
+    return int(design.lines[shown[np.nan_to_num(distances, nan=np.inf).argmin()]])

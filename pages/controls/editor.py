@@ -8,6 +8,7 @@ from engine.support import VALUE, Whole, count, format_exact, read_typed
 
 from ..shell import text
 from ..shell.session import current
+from ..state.columns import source_columns
 from ..state.settings import LINE, Edit
 from .widgets import attempt, number_box, refusal_of
 
@@ -45,7 +46,8 @@ def row_editor() -> None:
         if experiment.edits or experiment.removed:
             changes = count(len(experiment.edits) + len(experiment.removed), "change")
             st.button(f"Undo {changes}", on_click=lambda: visit.change(edits=(), removed=()))
-    names = list(dict.fromkeys([*experiment.features, experiment.target, *table.frame.columns]))
+    used = source_columns(table, [*experiment.features, experiment.target])
+    names = list(dict.fromkeys([*used, *table.frame.columns]))
     first = min(int(table.frame.index.searchsorted(line)), len(table.frame) - 1)
     window = table.frame.iloc[first : first + WINDOW_ROWS][names[:WINDOW_COLUMNS]]
     window.attrs = {}

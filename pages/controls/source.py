@@ -1,8 +1,10 @@
 """Which data, and which of its columns."""
 
+from collections.abc import Mapping
+
 import streamlit as st
 
-from engine.support import count
+from engine.support import count, listing
 
 from ..shell import text
 from ..shell.session import current
@@ -10,7 +12,17 @@ from ..state.samples import GENERATOR, samples
 from ..state.settings import UPLOAD
 from ..state.workspace import Upload, Workspace
 from .reading import encoding_control
-from .widgets import bound, boxes, for_setting
+from .widgets import bound, boxes, choice, for_setting
+
+TARGET_HELP = "Choose a column, or type a formula such as `log(price)`."
+FEATURES_HELP = (
+    "Choose columns of numbers or text, or type a formula: `x^2`, `seconds / 60`, `a * b`, "
+    "`log(area)`, `category(year)`. Put backticks around a name that has spaces."
+)
+NOT_LOGISTIC = (
+    "The target is only 0 or 1: this fits a straight line, and is not logistic regression."
+)
+NAMED_COLUMNS = 4  # in a note on blanks; the Data page has them all
 
 
 def data_controls() -> None:
@@ -44,17 +56,41 @@ def uploader() -> None:
 
 
 def column_controls() -> None:
-    """The target and the features, with a note on any rows that are left out or edited."""
-    visit = current()
-    experiment, usable = visit.experiment, visit.workspace.table.usable
-    for_setting(st.selectbox, "target", experiment.target, options=usable)
-    others = [name for name in usable if name != experiment.target]
-    for_setting(st.multiselect, "features", list(experiment.features), options=others)
-    encoding_control(visit.workspace)
-    for warning in visit.workspace.table.warnings:
+    """The target and the features, with a note on any rows that are left out, filled or edited."""
+    workspace = current().workspace
+    experiment, table = workspace.experiment, workspace.table
+    targets = list(dict.fromkeys([*table.usable, experiment.target]))
+    for_setting(
+        st.selectbox,
+        "target",
+        experiment.target,
+        options=targets,
+        accept_new_options=True,
+        help=TARGET_HELP,
+    )
+    offered = {*table.usable, *workspace.text_columns} - {experiment.target}
+    columns = [name for name in table.frame.columns if name in offered]
+    for_setting(
+        st.multiselect,
+        "features",
+        list(experiment.features),
+        options=list(dict.fromkeys([*columns, *experiment.features])),
+        accept_new_options=True,
+        placeholder="Choose, or type a formula",
+        help=FEATURES_HELP,
+    )
+    encoding_control(workspace)
+    for warning in table.warnings:
         text.caption(warning)
-    if experiment.features:
-        _note_changed_rows(visit.workspace)
+    if not experiment.features:
+        return
+    design = workspace.problem.design
+    if design.target_is_binary:
+        text.caption(NOT_LOGISTIC)
+    # A row without a target is dropped whatever is chosen here.
+    if design.filled or design.blank_lines.keys() - {design.target}:
+        choice("fill")
+    _note_changed_rows(workspace)
 
 
 def sum_question(workspace: Workspace) -> None:
@@ -71,9 +107,19 @@ def sum_question(workspace: Workspace) -> None:
         )
 
 
+def _by_column(blanks: Mapping[str, int]) -> str:
+    most_first = sorted(blanks, key=lambda name: -blanks[name])
+    return listing([f"{blanks[name]:,} in {name}" for name in most_first], NAMED_COLUMNS)
+
+
 def _note_changed_rows(workspace: Workspace) -> None:
     experiment, left_out, sentences = workspace.experiment, [], []
-    if dropped := workspace.problem.design.dropped:
+    design = workspace.problem.design
+    if design.filled:
+        sentences.append(f"Filled with the {experiment.fill}: {_by_column(design.filled)}.")
+    if dropped := design.dropped:
+        blanks = {name: len(lines) for name, lines in design.blank_lines.items()}
+        sentences.append(f"Blank: {_by_column(blanks)}.")
         left_out.append(f"{count(dropped, 'row')} with a blank cell")
     if not_data := sum(len(each.lines) for each in workspace.table.left_out):
         left_out.append(f"{count(not_data, 'line')} outside the table")

@@ -1,13 +1,15 @@
 """Every change to an experiment passes through `revise`, whoever asks for it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from engine import InputError
 from engine.descent import METHODS
 from engine.support import count, rounded
 
+from .columns import check_columns
 from .first_guesses import fitting_rate, likely_target, most_related
+from .renaming import following, new_names
 from .samples import samples
 from .settings import SETTINGS, UPLOAD, Experiment, Group, checked, settings_in
 from .workspace import DESIGN_SETTINGS, READING_SETTINGS, Upload, Workspace
@@ -17,7 +19,13 @@ RESHAPING = set(settings_in(Group.MODEL, without=("holdout", "split_seed", "fill
 # `pair` numbers the weights of one model, so it means nothing for the next.
 KEPT_WITH_NEW_DATA = settings_in(Group.SCREEN, Group.RACE, Group.SADDLE, without=("pair",))
 # These change the rows, and so how steep the loss is, but leave the model as it is.
-ROW_CHANGES = {*settings_in(Group.DATA), "holdout", "split_seed", "fill", "ridge"}
+ROW_CHANGES = {
+    *settings_in(Group.DATA, without=("renames",)),
+    "holdout",
+    "split_seed",
+    "fill",
+    "ridge",
+}
 STEADY = 1.25  # a limit that moves by less than this factor leaves a stable rate alone
 FEWEST_FIRST_STEPS = 10_000  # for data that brings no settings of its own
 
@@ -47,17 +55,27 @@ def revise(workspace: Workspace, changes: Mapping[str, Any], rate_is_mine: bool 
         notes.append("The file was read anew, which undid your changes to its rows.")
     if not workspace.has_data:
         return Revision(workspace)
+    renames = workspace.experiment.renames
+    if reread and not _passes(new_names, workspace.table_as_read.frame.columns, renames):
+        workspace = workspace.but(renames=())
+        notes.append("The file was read anew, which undid your names for its columns.")
+    elif "renames" in changed and not reread:
+        followed = following(workspace.table_as_read, before, renames)
+        workspace = workspace.but(**{k: new for k, new in followed.items() if k not in changes})
     table = workspace.table
 
     target, features = workspace.experiment.target, workspace.experiment.features
-    if reread and not {target, *features} <= set(table.usable):
+    if reread and not _passes(check_columns, table, target, features):
         workspace, changed = _with_likely_columns(workspace), changed | {"features"}
         notes.append("The columns have changed, so the target and feature were chosen anew.")
     elif "target" in changed and "features" not in changes and target in features:
         others = tuple(name for name in features if name != target)
-        workspace = workspace.but(features=others or (most_related(table, target),))
+        if not others:
+            others = (most_related(table, target) if target in table.usable else before.target,)
+        workspace = workspace.but(features=others)
         notes.append(f"{target} is now the target, so it is no longer a feature.")
     if not workspace.experiment.features:
+        check_columns(table, workspace.experiment.target)
         return Revision(workspace)  # on the way from one feature to another
 
     size, start = workspace.problem.size, workspace.experiment.start
@@ -117,6 +135,14 @@ def restore(values: Mapping[str, Any], upload: Upload | None = None) -> Revision
     return Revision(workspace, tuple(notes))
 
 
+def _passes(check: Callable[..., object], *arguments: Any) -> bool:
+    try:
+        check(*arguments)
+    except InputError:
+        return False
+    return True
+
+
 def _usable_features(workspace: Workspace, features: Sequence[str], notes: list[str]) -> list[str]:
     """Those that can each be fitted. The fault of any other is added to `notes`."""
     usable = []
@@ -151,10 +177,17 @@ def _defaults_but_for_columns_and_rate(workspace: Workspace) -> dict[str, Any]:
 
 
 def _in_order(values: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """One at a time: what shapes the problem, then the rest, and last the rate."""
+    """One at a time: names and filling, what shapes the problem, the rest, and last the rate."""
     reading = {name: values[name] for name in READING_SETTINGS if name in values}
     names = [name for name in SETTINGS if name in values and name not in reading]
-    names.sort(key=lambda name: (name == "rate", name not in DESIGN_SETTINGS))
+    names.sort(
+        key=lambda name: (
+            name == "rate",
+            name != "renames",
+            name != "fill",
+            name not in DESIGN_SETTINGS,
+        )
+    )
     return [reading, *({name: values[name]} for name in names)]
 
 

@@ -43,7 +43,7 @@ def likely_target(table: Table) -> str:
         if named := [name for name in outcomes if re.search(pattern, name, re.IGNORECASE)]:
             return named[-1]
     # Columns that are well filled and, if there are some, measurements rather than codes.
-    rows = _some_rows(table.frame[candidates])
+    rows = some_rows(table.frame[candidates])
     rows = rows.loc[:, rows.count() >= rows.count().max() / 2]
     measured = rows.columns[rows.nunique() > FEW_VALUES]
     *others, last = measured if len(measured) > 1 else rows.columns
@@ -64,7 +64,7 @@ def _strengths(table: Table, target: str) -> "pd.Series[float]":
     others = tuple(name for name in table.usable if name != target)
     if not others:
         raise InputError(f"A fit needs two columns of numbers, but {_only(table)}.")
-    rows = _some_rows(table.frame[table.frame[target].notna()])
+    rows = some_rows(table.frame[table.frame[target].notna()])
     names = _informative(table, others)
     # Beside the target Y2, Y1 is another target.
     features = rows[[name for name in names if _stem(name) != _stem(target)] or names]
@@ -85,7 +85,8 @@ def _only(table: Table) -> str:
     return ". ".join([found, *reasons[:2], *(each.rstrip(".") for each in table.warnings)])
 
 
-def _some_rows(frame: pd.DataFrame) -> pd.DataFrame:
+def some_rows(frame: pd.DataFrame) -> pd.DataFrame:
+    """Evenly spaced rows, enough to judge a column by."""
     return frame.iloc[:: len(frame) // SAMPLED_ROWS + 1]
 
 

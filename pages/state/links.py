@@ -1,5 +1,6 @@
 """An experiment as the keys and values of a link or a lesson's scene."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,10 +8,14 @@ from engine import InputError
 from engine.support import Many
 
 from .settings import SETTINGS, UPLOAD, Experiment, checked
+from .workspace import Upload, Workspace
 
 FORMATS = (1, 2)  # of links and of lessons
 ALWAYS_WRITTEN = ("data", "target", "features", "rate", "steps")
 PARTS_OF_THE_DATA = ("edits", "removed")
+# Values that format 2 added to settings of format 1.
+CHOICES_SINCE_2 = {"optimizer": ("line_search", "cg"), "schedule": ("exponential", "harmonic")}
+LOOKS_LIKE_A_FORMULA = re.compile(r"[\^*`]| [/+] |\b(?:log|log10|exp|sqrt|abs|sin|cos|category)\(")
 
 _NAMES = {setting.key: name for name, setting in SETTINGS.items()}
 
@@ -26,9 +31,25 @@ def storable(experiment: Experiment, with_edits: bool = False) -> dict[str, Any]
     }
 
 
-def format_for(values: Mapping[str, Any]) -> int:
-    """The oldest format that holds these settings."""
-    return max((SETTINGS[name].since for name in values), default=1)
+def format_for(values: Mapping[str, Any], upload: Upload | None = None) -> int:
+    """The oldest format that holds these settings. `upload` is the file that they may refer to."""
+    runs = [values, *map(dict, values.get("entrants", ()))]
+    has_new_choice = any(
+        run.get(name) in new for run in runs for name, new in CHOICES_SINCE_2.items()
+    )
+    since = max((SETTINGS[name].since for name in values), default=1)
+    return max(since, 2) if has_new_choice or _has_new_columns(values, upload) else since
+
+
+def _has_new_columns(values: Mapping[str, Any], upload: Upload | None) -> bool:
+    """Whether the target or a feature is anything but a column of numbers."""
+    names = [name for name in (values.get("target"), *values.get("features", ())) if name]
+    try:
+        table = Workspace(Experiment(**values), upload).table_as_read
+    except InputError:
+        # Without the table, only the look of a name can tell.
+        return any(LOOKS_LIKE_A_FORMULA.search(name) for name in names)
+    return not set(names) <= set(table.usable)
 
 
 def to_keys(values: Mapping[str, Any]) -> dict[str, str | list[str]]:
@@ -51,10 +72,10 @@ def from_keys(keys: Mapping[str, Any]) -> tuple[dict[str, Any], list[str]]:
     return values, faults
 
 
-def to_link(experiment: Experiment) -> dict[str, str | list[str]]:
+def to_link(experiment: Experiment, upload: Upload | None = None) -> dict[str, str | list[str]]:
     """The query of a link to this experiment."""
     values = storable(experiment)
-    return {"v": str(format_for(values))} | to_keys(values)
+    return {"v": str(format_for(values, upload))} | to_keys(values)
 
 
 def from_link(query: Mapping[str, list[str]]) -> tuple[dict[str, Any], list[str]]:

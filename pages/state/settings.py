@@ -27,6 +27,7 @@ from engine.support import (
 UPLOAD = "upload"  # the value of `data` that stands for the visitor's own table
 MAX_ENTRANTS = 6
 MAX_EDITS = 100
+MAX_NAME = 60  # characters, of a renamed column
 
 LINE = Whole(0, 100 * MAX_ROWS)
 CURVE = Choice({"mse": "MSE", "log": "Log MSE", "excess": "Above optimum"})
@@ -70,6 +71,31 @@ class EditType:
         """The edit as a link writes it."""
         line, number, column = value
         return f"{line}:{VALUE.text(number)}:{column}"
+
+
+class Rename(NamedTuple):
+    """A column's name in the file, and the name that it is given."""
+
+    old: str
+    new: str
+
+
+class RenameType:
+    """Written old=new. A backtick in the new name would end its quoting in a formula."""
+
+    def read(self, value: Any) -> Rename:
+        """The pair in a link's text, or in a sequence of its two parts."""
+        parts = value.rsplit("=", 1) if isinstance(value, str) else value
+        if not isinstance(parts, list | tuple) or len(parts) != 2:
+            raise UnfitError("written old=new")
+        old, new = map(Text().read, parts)
+        if not new.strip() or len(new) > MAX_NAME or "=" in new or "`" in new:
+            raise UnfitError(f"names of 1 to {MAX_NAME} characters, without = or `")
+        return Rename(old, new)
+
+    def text(self, value: Rename) -> str:
+        """The pair as a link writes it."""
+        return "=".join(value)
 
 
 class Group(Enum):
@@ -133,6 +159,8 @@ class Experiment:
         Group.DATA, False, "sideways", Flag(), "Each row is a variable", since=2)
     put_back: tuple[int, ...] = _setting(
         Group.DATA, (), "put_back", Many(LINE, MAX_EDITS), "Lines put back", since=2)
+    renames: tuple[Rename, ...] = _setting(
+        Group.DATA, (), "rename", Many(RenameType(), MAX_EDITS), "New names", since=2)
     edits: tuple[Edit, ...] = _setting(
         Group.DATA, (), "edit", Many(EditType(), MAX_EDITS), "Edited cells")
     removed: tuple[int, ...] = _setting(

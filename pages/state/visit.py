@@ -82,7 +82,7 @@ class Visit:
 
     def to_link(self, with_bookmark: bool = False) -> dict[str, str | list[str]]:
         """The keys and values of a link that leads back here."""
-        link = to_link(self.experiment)
+        link = to_link(self.experiment, self.workspace.upload)
         if self.cursor is not None:
             link["step"] = format_exact(self.cursor)
         if with_bookmark:

@@ -18,6 +18,8 @@ from engine.descent import (
 )
 from engine.support import Recent
 
+from .columns import Levels, text_columns
+from .renaming import renamed_table
 from .samples import generate, samples
 from .settings import UPLOAD, Experiment, Group, settings_in
 
@@ -114,12 +116,20 @@ class Workspace(NamedTuple):
 
     @property
     def table(self) -> Table:
-        """The table with the visitor's edits and removals."""
+        """The table with the visitor's names, edits and removals."""
         experiment, table = self.experiment, self.table_as_read
-        if not (experiment.edits or experiment.removed):
+        if not (experiment.renames or experiment.edits or experiment.removed):
             return table
-        key = (table.digest, experiment.edits, experiment.removed)
+        key = (table.digest, experiment.renames, experiment.edits, experiment.removed)
         return self._table(key, lambda: _edited(table, experiment))
+
+    @property
+    def text_columns(self) -> Levels:
+        """The table's columns of words, which can be features."""
+        table = self.table_as_read
+        found = self._caches.get(("text", table.digest), lambda: text_columns(table))
+        names = dict(self.experiment.renames)
+        return {names.get(name, name): levels for name, levels in found.items()}
 
     @property
     def _design(self) -> tuple[Hashable, Problem]:
@@ -180,6 +190,7 @@ class Workspace(NamedTuple):
 
 
 def _edited(table: Table, experiment: Experiment) -> Table:
+    table = renamed_table(table, experiment.renames)
     frame = table.frame.copy(deep=False)
     for line, value, column in experiment.edits:
         if line not in frame.index or column not in table.usable:

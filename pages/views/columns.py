@@ -11,19 +11,34 @@ from engine.support import Floats, format_number, listing, may_overflow
 from ..controls.widgets import for_setting
 from ..shell import text
 from ..shell.text import Html, tag
+from ..state.columns import Levels
 from ..state.workspace import Workspace
 
 BARS = 20
 TALLEST_BAR = 20  # pixels
 LISTED_LINES = 12
+LISTED_LEVELS = 4
 OFFERED_LINES = 200  # for each reason; any other line can be typed
 HISTOGRAM_ROWS = 100_000
 
 
-def column_table(table: Table) -> Html:
+def column_table(table: Table, levels: Levels) -> Html:
     """A row for each column: its range, its blanks and a small histogram."""
     rows = []
     for name in table.frame.columns:
+        if name in levels:
+            examples = ", ".join(levels[name][:LISTED_LEVELS])
+            rows.append(
+                [
+                    name,
+                    "",
+                    "",
+                    "",
+                    "",
+                    f"Text, such as {examples}. A feature gets a 0/1 term for each level.",
+                ]
+            )
+            continue
         if name in table.unusable:
             rows.append([name, "", "", "", "", f"Cannot be used: {table.unusable[name]}"])
             continue
@@ -51,9 +66,14 @@ def _histogram(values: Floats) -> Html:
 
 
 def left_out_section(workspace: Workspace) -> None:
-    """The lines that the fit does not use, with ways to put them back and take them out again."""
+    """The blanks that were filled, and the unused lines, with ways to put those back."""
     experiment, table = workspace.experiment, workspace.table
     problem = workspace.problem if experiment.features else None
+    if problem and problem.design.filled:
+        st.subheader("Filled", anchor=False)
+        filled = [[name, f"{blanks:,}"] for name, blanks in problem.design.filled.items()]
+        headings = ["Feature", f"Blanks filled with the training rows' {experiment.fill}"]
+        text.write(text.table(headings, filled, "dl-prose"))
     listed = left_out_table(table, problem, experiment.removed)
     if not (listed or experiment.put_back):
         return
@@ -82,8 +102,9 @@ def left_out_table(table: Table, problem: Problem | None, removed: Sequence[int]
     """The lines that the fit does not use, by reason; None if it uses all."""
     groups: list[tuple[str, Sequence[int]]] = [*table.left_out, ("Removed by you", removed)]
     if problem:
-        blanks = problem.design.blank_lines.items()
-        groups += [(f"No number in {name}", lines.to_list()) for name, lines in blanks]
+        for name, blank in problem.design.blank_lines.items():
+            lacking = "value" if name in table.unusable else "number"
+            groups.append((f"No {lacking} in {name}", blank.to_list()))
     rows = [
         [reason[:1].upper() + reason[1:], f"{len(lines):,}", listing(lines, LISTED_LINES)]
         for reason, lines in groups

@@ -6,6 +6,7 @@ import streamlit as st
 from engine import Diagnosis, Run
 from engine.support import Whole, format_number, may_overflow
 
+from ..charts.measure import Measure
 from ..controls.widgets import number_box
 from ..shell import text
 from ..state.visit import Visit
@@ -39,29 +40,36 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     # At the end of the timeline, the log reads from the top, as a printed one would.
     first = 0 if now == run.steps else now - now % interval
     steps = np.unique(np.append(np.arange(first, run.steps, interval)[:LINES], [now, run.steps]))
-    text.write(_log(run, steps))
+    measure = Measure.chosen(run, visit.experiment)
+    text.write(_log(measure, steps))
     text.caption(
-        "Each line's gradient and MSE are at that line's weights; the gradient is that of the next "
-        "step's rows. The log starts where the timeline is paused."
+        f"Each line's gradient and {measure.name} are at that line's weights; the gradient is that "
+        "of the next step's rows. The log starts where the timeline is paused."
     )
     text.write(text.tag("b", f"Each row at step {now:,}"), _errors(run, now))
     if run.problem.rows > DATA_ROWS:
         text.caption(f"The first {DATA_ROWS} of {run.problem.rows:,} training rows.")
 
 
-def _log(run: Run, steps: np.ndarray) -> text.Html:
+def _log(measure: Measure, steps: np.ndarray) -> text.Html:
+    run = measure.run
     problem, history = run.problem, run.replay(steps)
     symbols = problem.design.symbols[:WEIGHTS]
     groups = {"{}": problem.scaler.to_original(history.weights)}
     if not problem.scaler.changes_nothing:
         groups["{}, scaled"] = history.weights
     groups["g for {}"] = history.gradients
-    headings = ["Step", "Epoch", *(form.format(s) for form in groups for s in symbols), "MSE"]
+    headings = [
+        "Step",
+        "Epoch",
+        *(form.format(s) for form in groups for s in symbols),
+        measure.name,
+    ]
     numbers = np.column_stack(
         [
             steps / run.plan.steps_per_epoch,
             *(values[:, :WEIGHTS] for values in groups.values()),
-            problem.mse(history.weights),
+            measure.at(history.weights),
         ]
     )
     rows = zip(steps.tolist(), numbers.tolist(), strict=True)

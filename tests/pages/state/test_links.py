@@ -4,8 +4,10 @@ from urllib.parse import parse_qs, urlencode
 import pytest
 
 from pages.state.changes import restore
+from pages.state.lessons import LessonScene
 from pages.state.links import from_link, to_link
 from pages.state.settings import SETTINGS, Edit, Experiment
+from pages.state.workspace import Upload
 from tests.stored import DEFAULTS_1, EVERY_SETTING_1, EVERY_SETTING_2, LINKS_1, LINKS_2
 
 
@@ -29,6 +31,32 @@ def test_stored_links_open_whole_and_are_written_back_alike(query, expected):
 def test_the_stored_links_cover_every_setting():
     assert {name for name, each in SETTINGS.items() if each.since == 1} == EVERY_SETTING_1
     assert SETTINGS.keys() == EVERY_SETTING_1 | EVERY_SETTING_2
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ("x=bill_depth_mm&optimizer=adam&schedule=cosine&entrant=optimizer=newton", 1),
+        ("x=species", 2),
+        ("x=bill_depth_mm/2", 2),
+        ("y=log(body_mass_g)", 2),
+        ("optimizer=line_search", 2),
+        ("schedule=exponential", 2),
+        ("entrant=optimizer=cg", 2),
+        ("entrant=schedule=harmonic", 2),
+    ],
+)
+def test_only_what_is_new_needs_format_2(query, expected):
+    experiment, faults = opened(f"data=penguins&{query}")
+    assert (to_link(experiment)["v"], faults) == (str(expected), [])
+    assert LessonScene.of(experiment, "Why?", "So.", "").format == expected
+
+
+def test_the_upload_decides_whether_a_name_is_a_formula():
+    experiment = Experiment(data="upload", target="y", features=("x^2",))
+    assert to_link(experiment, Upload("a", b"x^2,y\n1,2\n4,3\n9,5"))["v"] == "1"
+    assert to_link(experiment, Upload("a", b"x,y\n1,2\n4,3\n9,5"))["v"] == "2"
+    assert to_link(experiment)["v"] == "2"
 
 
 def test_a_short_link_adjusts_a_samples_settings():
