@@ -34,7 +34,7 @@ def example_on(workspace: Workspace, name: str) -> Example:
     """One of EXAMPLES on this data. It holds no pasted text, so visitors may share it."""
 
     def make() -> Example:
-        problem = workspace.problem
+        problem = workspace.but(ridge=0.0).problem  # these loops have no penalty
         # Mistakes are easiest to see on standardized columns. But there, updating one weight
         # after the other prints the same lines as a right loop, so that one stays raw.
         is_raw = name == "none" or not problem.design.intercept

@@ -60,5 +60,5 @@ class OwnLoop:
 def lab_settings(right: Diagnosis) -> dict[str, Any]:
     """The settings that make the Lab run a review's right loop."""
     problem, plan = right.run.problem, right.run.plan
-    scaling = {"scaling": problem.scaling, "scale_target": problem.scale_target}
-    return {name: getattr(plan, name) for name in RUN_SETTINGS} | scaling | {"unit": "steps"}
+    model = {name: getattr(problem, name) for name in ("scaling", "scale_target", "ridge")}
+    return {name: getattr(plan, name) for name in RUN_SETTINGS} | model | {"unit": "steps"}
