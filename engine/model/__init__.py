@@ -3,6 +3,7 @@
 from .design import RANK_TOLERANCE, Design, column_norms
 from .features import CATEGORY, read_feature
 from .formulas import TOKEN as FORMULA_TOKEN
+from .formulas import parse_formula
 from .goal import Goal, allowed_gap
 from .problem import PROBLEM_ARGUMENTS, Problem
 from .saddle import SADDLE_MODEL
@@ -27,6 +28,7 @@ __all__ = [
     "allowed_gap",
     "column_norms",
     "level_name",
+    "parse_formula",
     "read_feature",
     "spectrum_of",
 ]

@@ -10,7 +10,7 @@ from engine import Problem
 from engine.support import Floats, may_overflow
 
 from ..stage.scene import Array, Figure, Key, Mark
-from .fit_labels import edge_marks, level_labels
+from .fit_labels import MOST_LABELS, edge_marks, level_labels
 from .fit_plane import FitPlane
 from .style import (
     CANVAS_REACH,
@@ -147,6 +147,8 @@ def _lines_through_points(
     if by_level:
         marks.append(level_labels(by_level, x, best, y_span))
     note = _sampling_note(problem, len(sampled))
+    if len(by_level) > MOST_LABELS:
+        note += f" Of {len(by_level)} lines, the highest and the lowest are named."
     if len(shown) < len(sampled):
         note += f" Rows with a blank {plane.name} are not drawn."
     if residuals:
@@ -158,7 +160,7 @@ def _lines_through_points(
     return Figure(
         title,
         f"{title}, with the current and the {'ridge' if problem.ridge else 'least-squares'} line.",
-        [line(_joined(x), _joined(best), OPTIMUM, 2 if by_level else 4.5, "dash")],
+        [line(_joined(x), _joined(best), OPTIMUM, 1.5 if by_level else 4.5, "dash")],
         layout(plane.axis(x_span), axis(design.target, y_span), str((x_span, y_span))),
         marks,
         legend,

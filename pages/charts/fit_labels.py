@@ -17,6 +17,7 @@ LABEL_LIFT = 0.035
 FIRST_LABEL, LAST_LABEL = 0.15, 0.88
 ARROW_WIDTH = 1.5
 LABEL_LETTERS = 16
+MOST_LABELS = 10  # more would cover each other
 
 
 def edge_marks(
@@ -45,8 +46,14 @@ def edge_marks(
 
 
 def level_labels(names: Sequence[str], x: Floats, lines: Floats, y_span: Span) -> Mark:
-    """Each level's name on its line. They are staggered, since the lines may lie close."""
+    """Each level's name on its line or, of many, the highest's and the lowest's.
+
+    They are staggered, since the lines may lie close.
+    """
     low, high = y_span
+    if len(names) > MOST_LABELS:
+        ends = np.argsort(np.fmax.reduce(lines, axis=-1))[[-1, 0]]
+        names, lines = [names[i] for i in ends], lines[ends]
     places = x[0, 0] + np.linspace(FIRST_LABEL, LAST_LABEL, len(names)) * np.ptp(x[0])
     heights = np.array([np.interp(at, x[0], line) for at, line in zip(places, lines, strict=True)])
     lift = LABEL_LIFT * (high - low)

@@ -22,6 +22,7 @@ FEATURES_HELP = (
 NOT_LOGISTIC = (
     "The target is only 0 or 1: this fits a straight line, and is not logistic regression."
 )
+NO_BREAK_SPACE = "\u00a0"
 NAMED_COLUMNS = 4  # in a note on blanks; the Data page has them all
 
 
@@ -65,6 +66,9 @@ def column_controls() -> None:
         "target",
         experiment.target,
         options=targets,
+        # The list starts afresh when typing goes past the chosen label, which would turn
+        # "price / 1000" into "/ 1000". Nobody types this label.
+        format_func=lambda name: name + NO_BREAK_SPACE * (name == experiment.target),
         accept_new_options=True,
         help=TARGET_HELP,
     )
@@ -88,7 +92,7 @@ def column_controls() -> None:
     if design.target_is_binary:
         text.caption(NOT_LOGISTIC)
     # A row without a target is dropped whatever is chosen here.
-    if design.filled or design.blank_lines.keys() - {design.target}:
+    if design.filled or design.dropped > len(design.blank_lines.get(design.target, ())):
         choice("fill")
     _note_changed_rows(workspace)
 

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine import InputError, Table
-from engine.model import Design, Power, read_feature
+from engine.model import CATEGORY, Design, Power, parse_formula, read_feature
 
 from .first_guesses import some_rows
 
@@ -29,10 +29,10 @@ def text_columns(table: Table) -> Levels:
 
 def source_columns(table: Table, features: Iterable[str]) -> list[str]:
     """The table's columns that these features are made from, each once."""
-    frame = table.frame
-    sources: list[str] = []
-    for name in features:
-        sources += [name] if name in frame else read_feature(frame.iloc[:0], name).columns
+    names, sources = list(table.frame.columns), list[str]()
+    for feature in features:
+        category = None if feature in names else CATEGORY.fullmatch(feature)
+        sources += parse_formula(category[1] if category else feature, names).columns
     return list(dict.fromkeys(sources))
 
 

@@ -90,6 +90,12 @@ def test_each_level_has_a_labelled_line_over_the_raw_column():
     assert chart.marks[-1].text == ["a", "b"]
 
 
+def test_of_many_levels_the_outermost_are_named():
+    rows = "".join(f"{x},{level},{x + ord(level)}\n" for level in "abcdefghijkl" for x in (1, 2))
+    workspace = own()._replace(upload=Upload("many.csv", f"x,kind,y\n{rows}".encode()))
+    assert figure(workspace.but(features=("x", "kind"))).marks[-1].text == ["l", "a"]
+
+
 def test_text_alone_is_drawn_as_each_levels_mean():
     workspace = own(features=["kind"])
     assert figure(workspace).data[0]["y"] == pytest.approx(
@@ -124,5 +130,5 @@ def test_the_log_shows_the_chosen_measure():
 
 
 @pytest.mark.parametrize("name", EXAMPLES)
-def test_the_example_loops_run_on_text_and_formulas(name):
-    assert example_on(own(features=["x^2", "kind"]), name).review.slip == name
+def test_the_example_loops_run_on_text_and_formulas_whatever_the_ridge(name):
+    assert example_on(own(features=["x^2", "kind"], ridge=1), name).review.slip == name
