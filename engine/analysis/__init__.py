@@ -31,7 +31,9 @@ from .layouts import log_of
 from .loop_findings import Departure, LoopFindings, examine
 from .overfitting import WORSE, Alternative, Overfit, find_overfit
 from .races import rank, run_entrant, work_until
+from .rate_map import MomentumMap, beta_name, momentum_map, rough_steps
 from .rate_search import best_trial, sweep, sweep_rates, tune, tuned_rate
+from .saddle_rate import fitting_saddle_rate
 from .scalings import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
 from .stalling import Stall
 from .survey import RateSurvey
@@ -61,6 +63,7 @@ __all__ = [
     "LoopFindings",
     "Losses",
     "Matches",
+    "MomentumMap",
     "NearCopy",
     "NearSum",
     "NoNumbers",
@@ -79,6 +82,7 @@ __all__ = [
     "Unexplained",
     "Verdict",
     "best_trial",
+    "beta_name",
     "compare_scalings",
     "compare_weights",
     "dependent_columns",
@@ -89,11 +93,14 @@ __all__ = [
     "find_evidence",
     "find_fix",
     "find_overfit",
+    "fitting_saddle_rate",
     "glance_at",
     "judge",
     "log_of",
+    "momentum_map",
     "morph_runs",
     "rank",
+    "rough_steps",
     "run_entrant",
     "sweep",
     "sweep_rates",

@@ -4,7 +4,7 @@ from .history import History, milestones
 from .inspection import InspectedStep, inspect_step, next_updates
 from .ledger import PARTS
 from .losses import LOSSES
-from .methods import METHODS
+from .methods import METHODS, Method
 from .plan import PLAN_ARGUMENTS, RUN_SETTINGS, Plan, Setup, steps_per_epoch
 from .rate_changes import RATE, RateChange
 from .run import Run, descend, execute, weights_after
@@ -27,6 +27,7 @@ __all__ = [
     "SHRUNK",
     "History",
     "InspectedStep",
+    "Method",
     "Plan",
     "RateChange",
     "Run",

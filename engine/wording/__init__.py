@@ -4,7 +4,14 @@ from .comparison import Answer, comparison_answer
 from .headline import headline_of
 from .loops import glance_sentences, loop_details, loop_lead, settings_lead
 from .overfitting import Offer, fix_overfits_sentence, offer_of, overfit_sentence
-from .rates import forecast_paragraph, guard_paragraph, rate_paragraph, sweep_summary
+from .rates import (
+    forecast_paragraph,
+    guard_paragraph,
+    map_summary,
+    race_summary,
+    rate_paragraph,
+    sweep_summary,
+)
 from .remedy import fix_label, fix_sentence
 from .slip_table import SLIP_WORDS
 from .valley import cause_sentence, many_optima_paragraph, shape_paragraph
@@ -25,8 +32,10 @@ __all__ = [
     "loop_details",
     "loop_lead",
     "many_optima_paragraph",
+    "map_summary",
     "offer_of",
     "overfit_sentence",
+    "race_summary",
     "rate_paragraph",
     "settings_lead",
     "shape_paragraph",

@@ -1,11 +1,22 @@
 """What is known about the rate, and about the steps that a run needs."""
 
+import math
 from collections.abc import Sequence
 from itertools import takewhile
 
-from ..analysis import RateSurvey, Trial, Verdict
+import numpy as np
+
+from ..analysis import (
+    ILL_CONDITIONED,
+    MomentumMap,
+    RateSurvey,
+    Trial,
+    Verdict,
+    rough_steps,
+    work_until,
+)
 from ..descent import SHRUNK, Run
-from ..support import count, format_distinct, format_exact, format_number
+from ..support import count, format_distinct, format_exact, format_number, listing, rounded
 
 
 def rate_paragraph(survey: RateSurvey, trial: Trial) -> str:
@@ -95,7 +106,55 @@ def sweep_summary(trials: Sequence[Trial], best: Trial, survey: RateSurvey) -> s
         if survey.stall:
             sentences.append("The valley is too narrow.")
         sentences.append(f"{the_best} is {rate}, which ends nearest.")
+        if forecast := _fewest_forecast(trials, survey):
+            sentences.append(forecast)
     exploding = list(takewhile(lambda each: each.verdict is Verdict.DIVERGED, reversed(trials)))
     if exploding:
         sentences.append(f"From {format_exact(exploding[-1].rate)} up, they explode.")
+    return " ".join(sentences)
+
+
+def _fewest_forecast(trials: Sequence[Trial], survey: RateSurvey) -> str:
+    if not survey.setup.predictable:
+        return ""
+    steps = rough_steps(survey.theory.forecast, np.array([trial.rate for trial in trials]))
+    if np.isnan(steps).all():
+        return ""
+    return f"The quickest is forecast to need {_about(float(np.nanmin(steps)))}."
+
+
+def _about(steps: float) -> str:
+    return f"about {count(rounded(steps, 2), 'step')}"
+
+
+def map_summary(found: MomentumMap) -> str:
+    """Where the map of rate against β is quickest, and that it is a forecast."""
+    source = "This map is forecast by theory, not run, for the full batch at a constant rate."
+    if found.quickest is None:
+        return f"{source} Nothing on it converges."
+    rate, beta, steps = found.quickest
+    return (
+        f"{source} Its quickest place is rate {format_exact(rate)} with β = {format_exact(beta)}: "
+        f"{_about(steps)}."
+    )
+
+
+def race_summary(ran: Sequence[tuple[str, Trial]], in_passes: bool) -> str:
+    """Which of these named runs converges first, and what holds up any that stall."""
+    work = [work_until(trial, trial.converged_at, in_passes) for _, trial in ran]
+    least = min(work, default=math.inf)
+    if math.isinf(least):
+        sentences = ["None of them converges."]
+    else:
+        first = [name for (name, _), each in zip(ran, work, strict=True) if each == least]
+        passes = f"{format_number(least, 3)} {'pass' if least == 1 else 'passes'}"
+        took = passes if in_passes else count(least, "step")
+        sentences = [f"First to converge, in {took}: {'; '.join(first)}."]
+    stalled = {name: trial.run.problem for name, trial in ran if trial.verdict is Verdict.STALLED}
+    conditions = {problem.spectrum.condition_number for problem in stalled.values()}
+    if len(conditions) == 1 and (condition := conditions.pop()) >= ILL_CONDITIONED:
+        sentences.append(
+            f"{listing(list(stalled), len(stalled))} {'stalls' if len(stalled) == 1 else 'stall'} "
+            f"in a narrow valley, whose condition number is {format_number(condition, 2)}."
+        )
     return " ".join(sentences)
