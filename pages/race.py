@@ -1,23 +1,22 @@
 """Race: several optimizers on the same data, each at its own tuned rate."""
 
-import math
-
 import streamlit as st
 
-from engine.analysis import work_until
-from engine.support import count, format_exact, format_number
+from engine.descent import METHODS
+from engine.model import SCALINGS
+from engine.support import count
+from engine.wording import race_summary
 
 from .charts.race import race_scene
-from .charts.style import SERIES
 from .controls.entrants import entrant_controls, preset_control
 from .controls.sidebar import sidebar
+from .controls.standardize import standardize_button
 from .controls.widgets import choice
 from .shell import text
 from .shell.session import current
 from .shell.staging import stage
-from .shell.text import Html, tag
-from .state.entrants import Standing, race, ranked
-from .views.verdict import chip
+from .state.entrants import Standing, race
+from .views.standings import lab_buttons, standings_table
 
 
 def page() -> None:
@@ -25,25 +24,20 @@ def page() -> None:
     visit = current()
     sidebar(["scaling", "steps"])
     experiment = visit.experiment
-    with st.container():
+    with st.container(horizontal=True, vertical_alignment="center"):
         if not experiment.presenting:
-            left, right = st.columns([3, 2])
-            with left:
+            with st.container(width=380):
                 preset_control()
-            with right:
-                choice("race_axis", st.segmented_control, required=True)
+            choice("race_axis", st.segmented_control, required=True, label_visibility="collapsed")
+        if not any("scaling" in dict(entrant) for entrant in experiment.entrants):
+            standardize_button()
     results = race(visit.workspace)
-    if any(result.trial for result in results):
+    if ran := [(result.name, result.trial) for result in results if result.trial]:
+        text.write(race_summary(ran, experiment.race_axis == "passes"), style="dl-headline")
         stage(race_scene(results, experiment, visit.cursor), "race_stage")
-    text.write(_standings(results, experiment.race_axis))
-    given = results[0].workspace.experiment
-    length = count(given.steps, given.unit.removesuffix("s"))
-    text.caption(
-        f"All start from the same weights and run for {length}. "
-        "Each rate that you have not set is tuned for that entrant. A run that stays at the "
-        "optimum ranks above one that only gets there."
-    )
-    _lab_buttons(ranked(results, experiment.race_axis))
+    text.write(standings_table(results, experiment.race_axis))
+    text.caption(_terms(results))
+    lab_buttons(results, experiment.race_axis)
     if experiment.presenting:
         choice("scaling", width=220)
     else:
@@ -53,46 +47,20 @@ def page() -> None:
                 entrant_controls()
 
 
-def _lab_buttons(standings: list[Standing]) -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption("Open in the Lab:", width="content")
-        for place, standing in enumerate(standings, 1):
-            if standing.trial:
-                st.button(
-                    f"{place}\\. {standing.name}",  # escaped, or Markdown would make a list
-                    key=f"entrant_to_lab_{place}",
-                    on_click=current().open_in_lab,
-                    args=(standing.workspace.experiment,),
-                )
-
-
-def _standings(results: list[Standing], axis: str) -> Html:
-    colors = {id(result): color for result, color in zip(results, SERIES, strict=False)}
-    rows = []
-    for place, result in enumerate(ranked(results, axis), 1):
-        dot = Html(f'<span style="color:{colors[id(result)]}">●</span> ')
-        name = tag("span", f"{place}. ", dot, result.name)
-        if trial := result.trial:
-            steps = (trial.arrived_at, trial.converged_at)
-            work = (work_until(trial, step, axis == "passes") for step in steps)
-            rows.append(
-                [
-                    name,
-                    chip(trial.verdict),
-                    *("–" if math.isinf(each) else format_number(each, 3) for each in work),
-                    format_exact(trial.rate),
-                    format_number(trial.run.mse, 5),
-                ]
-            )
-        else:
-            rows.append([name, result.refusal, "–", "–", "–", "–"])
-    unit = axis.capitalize()
-    headings = [
-        "Entrant",
-        "Verdict",
-        f"{unit} to arrive",
-        f"{unit} to converge",
-        "Rate",
-        "Final MSE",
-    ]
-    return text.table(headings, rows, "dl-prose")
+def _terms(results: list[Standing]) -> str:
+    """What the entrants have in common, which their names leave out."""
+    field = [result.workspace.experiment for result in results]
+    given = field[0]
+    length = count(given.steps, given.unit.removesuffix("s"))
+    sentences = [f"All start from the same weights and run for {length}."]
+    if len({each.optimizer for each in field}) == 1:
+        sentences.append(f"All use {METHODS[given.optimizer].label}.")
+    if len({each.scaling for each in field}) == 1:
+        sentences.append(f"Scaling: {SCALINGS[given.scaling]}.")
+    elif given.ridge:
+        sentences.append("With a ridge, scaling can move the optimum. The star is the raw one.")
+    sentences.append(
+        "Each rate that you have not set is tuned for that entrant. A run that stays at the "
+        "optimum ranks above one that only gets there."
+    )
+    return " ".join(sentences)

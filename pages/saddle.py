@@ -9,7 +9,7 @@ from engine.model import SADDLE_MODEL
 from engine.support import count, format_number, format_numbers, rounded
 
 from .charts.saddle import saddle_scene
-from .controls.widgets import box, choice
+from .controls.widgets import bound, box, labels_of
 from .shell import text
 from .shell.session import current
 from .shell.staging import stage
@@ -32,7 +32,16 @@ def page() -> None:
                     "valley. Squaring the line makes one.",
                 ),
             )
-            choice("saddle_optimizer")
+            labels = labels_of("saddle_optimizer")
+            bound(
+                st.selectbox,
+                "saddle_optimizer",
+                visit.experiment.saddle_optimizer,
+                visit.choose_saddle_optimizer,
+                "Optimizer",
+                options=list(labels),
+                format_func=labels.get,
+            )
             for name in ("saddle_rate", "saddle_steps", "saddle_start"):
                 box(name)
             text.caption(

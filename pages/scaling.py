@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
 from engine import Run, diagnose
@@ -16,6 +17,8 @@ from .shell import text
 from .shell.session import current
 from .shell.staging import stage
 from .state.settings import SETTINGS, Experiment, Group, settings_in
+
+SAME_OPTIMUM = 1e-6  # the relative gap in each weight that is put down to rounding
 
 
 def page() -> None:
@@ -51,6 +54,8 @@ def page() -> None:
             options=[name for name in SCALINGS if name != "none"],
             format_func=SCALINGS.get,
         )
+    if problem.ridge:
+        text.notice(_ridge_sentence(raw.run, scaled.run))
     stage(side_by_side(raw, scaled, experiment, visit.cursor), "scaling_stage")
     with st.container(horizontal=True, vertical_alignment="center"):
         for label, diagnosis in (("raw", raw), ("scaled", scaled)):
@@ -79,10 +84,25 @@ def page() -> None:
     if problem.size > 1:
         st.subheader("Drag from raw to standardized", anchor=False)
         stages = workspace.remember(
-            ("morph", loss),
+            ("morph", loss, problem.ridge),
             lambda: [(fraction, diagnose(run)) for fraction, run in morph_runs(problem, loss)],
         )
         stage(morph(stages, experiment), "morph_stage")
+
+
+def _ridge_sentence(raw: Run, scaled: Run) -> str:
+    # Centring alone moves only the intercept, which has no penalty.
+    same = np.allclose(raw.optimum, scaled.optimum, rtol=SAME_OPTIMUM, atol=0)
+    effect = (
+        "can change the model itself, though this one does not"
+        if same
+        else "changes the model itself"
+    )
+    return (
+        f"With a ridge, scaling {effect}: the penalty falls on the weights in the optimizer's "
+        "units. Each run is measured against its own optimum, and each condition number includes "
+        "the penalty."
+    )
 
 
 def _as_experiment(run: Run, experiment: Experiment) -> Experiment:

@@ -3,28 +3,38 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from engine import Verdict
-from engine.descent import milestones
+import numpy as np
+
+from engine import Trial, Verdict
+from engine.analysis import ILL_CONDITIONED, rank
+from engine.descent import Trajectory, milestones
 from engine.support import format_number
 
-from ..stage.scene import Scene, Timeline
+from ..stage.scene import Figure, Key, Scene, Timeline
 from ..state.entrants import Standing
 from ..state.settings import Experiment
-from .curve import Curve, band_of, curve_figure, curve_options
+from .curve import Band, Curve, band_of
 from .lab import run_id
 from .plane import Plane, WeightPath
+from .several_curves import several_curves
 from .style import SERIES
 from .timeline import FRAMES, StepAxis, last_reached, paced, step_timeline
 
+WIDEST, NARROWEST = 8, 1.5  # of paths that share a valley's floor, so that each stays in view
+FINISH_NOTE = "A line ends once its run has converged."
 
-def race_scene(results: Sequence[Standing], experiment: Experiment, cursor: float | None) -> Scene:
-    """The entrants' paths and MSE curves. At least one entrant must have run."""
+
+def race_scene(
+    results: Sequence[Standing], experiment: Experiment, cursor: float | None, whole: bool = False
+) -> Scene:
+    """The entrants' paths and curves, `whole` or up to the finish. At least one must have run."""
     ran = [(r.name, r.trial, color) for r, color in zip(results, SERIES, strict=False) if r.trial]
     runs = [trial.run for _, trial, _ in ran]
     passes = experiment.race_axis == "passes"
     units = [1 / run.plan.steps_per_epoch if passes else 1 for run in runs]
+    drawn = [trial.run.trajectory if whole else _to_the_finish(trial) for _, trial, _ in ran]
     finest = min(units)
-    last = max(run.steps * unit for run, unit in zip(runs, units, strict=True))
+    last = max(max(int(each.steps[-1]), 1) * unit for each, unit in zip(drawn, units, strict=True))
     ticks = milestones(max(round(last / finest), 1), FRAMES)
     frames = ticks * finest
 
@@ -32,37 +42,34 @@ def race_scene(results: Sequence[Standing], experiment: Experiment, cursor: floa
     shared = all(run.problem.scaling == runs[0].problem.scaling for run in runs)
     problem = runs[0].problem if shared else runs[0].problem.rescaled("none")
     paths, curves = [], []
-    for (name, trial, color), run, unit in zip(ran, runs, units, strict=True):
-        history, diverges = run.history, trial.verdict is Verdict.DIVERGED
-        upto = last_reached(history.steps * unit, frames * (1 + 1e-12))
+    for (name, trial, color), path, unit in zip(ran, drawn, units, strict=True):
+        diverges, work = trial.verdict is Verdict.DIVERGED, path.steps * unit
+        upto = last_reached(work, frames * (1 + 1e-12))
         paths.append(
             WeightPath(
-                name,
-                color,
-                run.trajectory.seen_from(problem),
-                diverges,
-                upto=upto,
-                may_leave_view=True,
+                name, color, path.seen_from(problem), diverges, upto=upto, may_leave_view=True
             )
         )
-        work, band = history.steps * unit, band_of(run, FRAMES // 2)
-        band = band._replace(steps=band.steps * unit)
+        band = band_of(trial.run, FRAMES // 2)
+        within = band.steps <= path.steps[-1]
+        band = Band(
+            band.steps[within] * unit, band.excess[within], band.shows and bool(within.any())
+        )
+        excess = trial.run.excess[: len(work)]
         curves.append(
-            Curve(
-                name,
-                color,
-                work,
-                run.excess,
-                width=2,
-                upto=upto,
-                sets_range=not diverges,
-                band=band,
-            )
+            Curve(name, color, work, excess, width=2, upto=upto, sets_range=not diverges, band=band)
         )
 
     plane = Plane(problem, paths, experiment.pair)
     x = StepAxis(last, experiment.log_steps, "Passes" if passes else "Step", finest)
-    curve = curve_figure(curves, problem.floor, x, experiment.compare_curve)
+    curve = several_curves(curves, problem, x, experiment)
+    if not whole and any(trial.converged_at is not None for _, trial, _ in ran):
+        curve = replace(curve, note=f"{FINISH_NOTE} {curve.note}")
+    contours = plane.figure()
+    if problem.spectrum.condition_number >= ILL_CONDITIONED:
+        winner_first = sorted(ran, key=lambda each: rank(each[1], passes))
+        contours = _layered(contours, [color for _, _, color in winner_first])
+    keys = [*(Key(name, color) for name, _, color in ran), *contours.legend]
     if passes:
         labels = [
             f"pass {format_number(value, 3)} of {format_number(last, 3)}"
@@ -73,9 +80,23 @@ def race_scene(results: Sequence[Standing], experiment: Experiment, cursor: floa
         timeline = step_timeline(ticks, cursor)
     return Scene(
         "".join(map(run_id, runs)) + experiment.race_axis,
-        [
-            replace(plane.figure(), options=plane.pair_options()),
-            replace(curve, options=curve_options(experiment, "compare_curve")),
-        ],
+        [replace(contours, legend=keys, options=plane.pair_options()), curve],
         timeline,
     )
+
+
+def _to_the_finish(trial: Trial) -> Trajectory:
+    """Up to the first kept step at which it has converged. What follows is only jitter."""
+    path = trial.run.trajectory
+    if trial.converged_at is None:
+        return path
+    kept = int(np.searchsorted(path.steps, max(trial.converged_at, 1))) + 1
+    return Trajectory(path.problem, path.steps[:kept], path.weights[:kept])
+
+
+def _layered(plane: Figure, colors: Sequence[str]) -> Figure:
+    """With the trail of the first colour widest and lowest, and that of the last on top."""
+    trails = {mark.color: mark for mark in plane.marks if mark.kind == "trail"}
+    widths = np.linspace(NARROWEST, WIDEST, len(colors))[::-1].tolist()
+    layers = [replace(trails[color], width=w) for color, w in zip(colors, widths, strict=True)]
+    return replace(plane, marks=[*(mark for mark in plane.marks if mark.kind != "trail"), *layers])

@@ -4,16 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine import Diagnosis
+from engine import Diagnosis, Problem
 from engine.model import SCALINGS
-from engine.support import format_number, may_overflow
+from engine.support import Floats, format_number, may_overflow
 
 from ..stage.scene import Figure, Key, Mark, Scene, Series, Timeline
 from ..state.settings import Experiment
-from .curve import Curve, curve_figure, curve_options
+from .curve import Curve
 from .geometry import Viewport, ellipses
-from .lab import path_of, run_id, short_readout
+from .lab import ReadoutRow, path_of, run_id, short_readout
 from .plane import CONTOUR, OPTIMUM_KEY, Plane, chosen_pair, landmarks
+from .several_curves import several_curves
 from .style import GREEN, LARGEST, NEUTRAL, RUN, axis, layout, with_gaps
 from .timeline import StepAxis, frames_of, last_reached, step_timeline
 
@@ -26,6 +27,7 @@ def side_by_side(
 ) -> Scene:
     """The two runs' planes, and both their MSE curves, on one timeline."""
     steps = frames_of(max(raw.run, scaled.run, key=lambda run: run.steps)).steps
+    pair = chosen_pair(raw.run.problem, experiment.pair)  # left alone, each would choose its own
     planes, curves, readouts = [], [], []
     for diagnosis, color in ((raw, RUN), (scaled, GREEN)):
         run, problem = diagnosis.run, diagnosis.run.problem
@@ -33,23 +35,35 @@ def side_by_side(
         frames = frames_of(run)
         upto = last_reached(frames.steps, steps)
         path = replace(path_of(diagnosis, frames, name, color), upto=upto)
-        plane = Plane(problem, [path], experiment.pair, experiment.equal_axes)
+        plane = Plane(problem, [path], pair, experiment.equal_axes)
         title = f"{name}, at rate {format_number(run.plan.rates[0])}: {diagnosis.verdict}"
         planes.append(replace(plane.figure(), title=title, options=plane.pair_options()))
         curves.append(Curve(name, color, frames.steps, problem.excess(frames.weights), upto=upto))
         headings, *rows = short_readout(run, frames.weights[upto])
-        readouts.append([headings._replace(now=name, gap=f"{name}: gap"), *rows])
+        headings = headings._replace(now=name, gap=f"{name}: gap")
+        if problem.ridge:
+            headings = headings._replace(optimum=f"{name}: optimum")
+            rows = [*rows[: problem.size], _mse_row(problem, frames.weights[upto])]
+        readouts.append([headings, *rows])
     x = StepAxis(steps[-1], experiment.log_steps)
-    curve = curve_figure(curves, raw.run.problem.floor, x, experiment.compare_curve)
+    table: list[list[str | Series]] = []
+    for left, right in zip(*readouts, strict=True):
+        own_optimum = [right.optimum] if raw.run.problem.ridge else []
+        table.append(
+            [left.name, left.optimum, left.now, left.gap, *own_optimum, right.now, right.gap]
+        )
     return Scene(
         run_id(raw.run) + run_id(scaled.run),
-        [*planes, replace(curve, options=curve_options(experiment, "compare_curve"))],
+        [*planes, several_curves(curves, raw.run.problem, x, experiment)],
         step_timeline(steps, cursor),
-        [
-            [left.name, left.optimum, left.now, left.gap, right.now, right.gap]
-            for left, right in zip(*readouts, strict=True)
-        ],
+        table,
     )
+
+
+def _mse_row(problem: Problem, weights: Floats) -> ReadoutRow:
+    """It has no gap: a ridge's optimum does not have the least MSE."""
+    at_optimum = problem.mse(problem.working_optimum[None])
+    return ReadoutRow("MSE", Series(problem.mse(weights)), Series(at_optimum), "")
 
 
 @may_overflow

@@ -6,18 +6,32 @@ from dataclasses import replace
 import numpy as np
 
 from engine import Diagnosis, Trial, Verdict
-from engine.support import Floats, count, format_distinct, format_exact, may_overflow
+from engine.analysis import rough_steps
+from engine.support import Floats, count, format_distinct, format_exact, format_number, may_overflow
 
-from ..stage.scene import Figure, Json, Key, Mark, Scene, Timeline
+from ..stage.scene import Array, Figure, Json, Key, Mark, Scene, Timeline
 from ..state.settings import Experiment
 from .curve import BAND_NOTE, ErrorAxis, band_mark, band_of, curve_options
 from .lab import short_readout
 from .plane import Plane, WeightPath, units_of
-from .style import GREEN, RED, RUN, VERDICT_COLORS, axis, faded, layout, line, markers, padded
+from .style import (
+    GREEN,
+    NEUTRAL,
+    RED,
+    RUN,
+    VERDICT_COLORS,
+    axis,
+    faded,
+    layout,
+    line,
+    markers,
+    padded,
+)
 from .timeline import StepAxis
 
 SECONDS = 10
-NEVER = 5.0  # times the steps: where a run that did not converge is plotted
+NEVER = 5.0  # times the most steps: where a run with no number of steps is plotted
+NEVER_GAP = 0.1  # and this much of the axis above that, to keep its label clear
 LOWEST_ERROR, HIGHEST_ERROR = 1e-16, 100  # times the first error: the range that is plotted
 BAND_STRETCHES = 48
 
@@ -36,12 +50,9 @@ def sweep_scene(
 
     start = excess[0, 0] or problem.spread**2
     final = np.clip(excess[:, -1], LOWEST_ERROR * start, HIGHEST_ERROR * start)
-    needed = np.array([trial.converged_at for trial in trials], float)
-    never = NEVER * best.run.plan.steps
-    error_chart = _against_rate(trials, best, "Final MSE above the optimum", final)
-    steps_chart = _against_rate(
-        trials, best, "Steps to converge", np.nan_to_num(np.maximum(needed, 1), nan=never), never
-    )
+    error = "MSE + penalty" if problem.ridge else "MSE"
+    error_chart = _against_rate(trials, best, f"Final {error} above the optimum", final)
+    steps_chart = _steps_chart(trials, best)
 
     bands = [band_of(trial.run, BAND_STRETCHES) for trial in trials]
     bursts = [
@@ -106,37 +117,74 @@ def _whole_path(x: Floats, y: Floats) -> list[Mark]:
     return [Mark("line", x, y, RUN, 2), Mark("dots", x[:, -1:], y[:, -1:], RUN, 5)]
 
 
+def _steps_chart(trials: Sequence[Trial], best: Diagnosis) -> Figure:
+    """Where a run ended too soon, theory's forecast stands in for it, if there is one."""
+    plan, rates = best.run.plan, np.array([trial.rate for trial in trials])
+    needed = np.array([trial.converged_at for trial in trials], float)
+    is_forecast = np.zeros(len(trials), bool)
+    if plan.predictable:
+        forecast = rough_steps(best.survey.theory.forecast, rates)
+        is_forecast = np.isnan(needed) & (forecast > plan.steps)
+        needed = np.where(is_forecast, forecast, needed)
+    most = float(np.nanmax(np.append(needed, plan.steps)))
+    never = NEVER * most ** (1 + NEVER_GAP)
+    values = np.nan_to_num(np.maximum(needed, 1), nan=never)
+    chart = _against_rate(trials, best, "Steps to converge", values, is_forecast, lowest=1)
+
+    decades = int(np.log10(most))
+    ticks = [10.0**power for power in range(0, decades + 1, 1 + decades // 4)]
+    unstable = rates[np.isnan(needed)] >= (best.stable_rate or np.inf)
+    top = "never" if plan.predictable and unstable.all() else "not yet"
+    y = chart.layout["yaxis"] | {
+        "tickvals": [*ticks, never],
+        "ticktext": [*map(format_number, ticks), top],
+        "title": {"text": ""},
+    }
+    rate, limit = best.trial.rate, best.stable_rate
+    data, legend = list(chart.data), [Key(f"Best: {format_exact(rate)}", GREEN, "dash")]
+    if limit:
+        legend.append(Key(f"Limit: {format_distinct(rate, limit)[1]}", RED, "dash"))
+    if is_forecast.any():
+        data.insert(0, line(rates[[0, -1]], [plan.steps] * 2, NEUTRAL, 1.5, "dash"))
+        legend += [Key("The run's length", NEUTRAL, "dash"), Key("Forecast", NEUTRAL, "ring")]
+    return replace(chart, data=data, layout=chart.layout | {"yaxis": y}, legend=legend)
+
+
 def _against_rate(
-    trials: Sequence[Trial], best: Diagnosis, title: str, values: Floats, never: float = 0
+    trials: Sequence[Trial],
+    best: Diagnosis,
+    title: str,
+    values: Floats,
+    is_forecast: Array | None = None,
+    lowest: float = np.nan,
 ) -> Figure:
+    """A point for each rate, in its verdict's colour. A forecast's is hollow."""
     rates = np.array([trial.rate for trial in trials])
-    span = padded(np.append(values, 1) if never else values, log=True)
+    hollow = np.zeros(len(trials), bool) if is_forecast is None else is_forecast
+    span = padded(np.append(values, lowest), log=True)
     data: list[Json] = []
     legend = []
     for verdict, color in VERDICT_COLORS.items():
         if (has_it := np.array([trial.verdict is verdict for trial in trials])).any():
-            symbol = "triangle-up" if verdict is Verdict.DIVERGED else "circle"
-            data.append(markers(rates[has_it], values[has_it], color, 6, symbol))
+            solid = "triangle-up" if verdict is Verdict.DIVERGED else "circle"
+            for which, symbol in ((has_it & ~hollow, solid), (has_it & hollow, "circle-open")):
+                if which.any():
+                    data.append(markers(rates[which], values[which], color, 6, symbol))
             legend.append(Key(verdict.capitalize(), color, "dot"))
     rate, limit = best.trial.rate, best.stable_rate
     data.insert(0, line([rate, rate], span, GREEN, 1.5, "dot"))
-    marks = [Key(f"Best: {format_exact(rate)}", GREEN, "dash")]
     if limit:
         data.insert(0, line([limit, limit], span, RED, 1.5, "dash"))
-        marks.append(Key(f"Limit: {format_distinct(rate, limit)[1]}", RED, "dash"))
-    y = axis("Steps (log)" if never else "Error (log)", span, True)
-    if never:
-        decades = int(np.log10(never / NEVER))
-        ticks = [10**power for power in range(0, decades + 1, 1 + decades // 4)]
-        y |= {"tickvals": [*ticks, never], "ticktext": [*(f"{t:,}" for t in ticks), "not yet"]}
-        y["title"] = {"text": ""}
     converged = sum(trial.verdict is Verdict.CONVERGED for trial in trials)
     return Figure(
         title,
         f"{title} at each of {len(trials)} rates, of which {converged} converge.",
         data,
-        layout(axis("Learning rate (log)", padded(rates, True, 0.03), True), y),
+        layout(
+            axis("Learning rate (log)", padded(rates, True, 0.03), True),
+            axis("Error (log)", span, True),
+        ),
         [Mark("line", np.column_stack([rates, rates]), np.array(span), faded(RUN, 0.7), 2)],
-        marks if never else legend,
+        legend,
         pointer="scrub",
     )

@@ -5,6 +5,7 @@ from typing import Any
 
 import streamlit as st
 
+from engine.descent import METHODS
 from engine.support import Maybe
 
 from ..shell.session import current
@@ -30,7 +31,7 @@ def preset_control() -> None:
         visit.change(entrants=chosen, race_axis="passes" if batches else "steps")
 
     options = [*PRESETS, OWN] if name == OWN else list(PRESETS)
-    bound(st.selectbox, "preset", name, pick, "Race", options=options)
+    bound(st.selectbox, "preset", name, pick, "Race", options=options, label_visibility="collapsed")
 
 
 def entrant_controls() -> None:
@@ -68,6 +69,8 @@ def _entrant(i: int, entrants: list[dict[str, Any]]) -> None:
         with column:
             if name in WHEN_EMPTY:
                 options["placeholder"] = WHEN_EMPTY[name]
+                takes_batches = METHODS[entrant["optimizer"]].takes_batches
+                options["disabled"] = name == "batch_size" and not takes_batches
                 number_box(key, Maybe(ENTRANT.kinds[name]), entrant.get(name), enter, **options)
             else:
                 labels = dict(labels_of(name))

@@ -4,16 +4,18 @@ from collections.abc import Callable, Mapping
 
 import streamlit as st
 
+from engine.analysis import beta_name
 from engine.descent import METHODS
 from engine.rules import HYPERPARAMETERS
 from engine.support import Number, Pairs, count, format_number
 
 from ..shell import text
 from ..shell.session import current
-from .widgets import bound, boxes, number_box, tick
+from .widgets import bound, boxes, number_box, slider, tick
 
 FULL, MINI, SINGLE = "Full batch", "Mini-batch", "SGD"
 USUAL_MINI_BATCH = 32
+BETA_STOPS = [hundredths / 100 for hundredths in range(100)]
 
 
 def batch_choice() -> None:
@@ -62,12 +64,14 @@ def batch_details() -> None:
 def hyperparameter_controls(
     optimizer: str, chosen: Pairs, apply: Callable[[Mapping[str, object]], object], key: str = ""
 ) -> None:
-    """A box for each hyperparameter that this optimizer has."""
+    """A box for each hyperparameter that this optimizer has, and a slider beside momentum's β."""
     defaults = METHODS[optimizer].rule.hyper
     if not defaults:
         return
-    columns, below = st.columns(len(defaults)), st.container()
-    for column, (name, default) in zip(columns, defaults.items(), strict=True):
+    beta = beta_name(METHODS[optimizer])
+    columns = st.columns(2 if beta else len(defaults), vertical_alignment="bottom")
+    below = st.container()
+    for column, (name, default) in zip(columns, defaults.items(), strict=False):
 
         def enter(number: float, name: str = name) -> None:
             apply(dict(chosen) | {name: number})
@@ -76,3 +80,6 @@ def hyperparameter_controls(
         kind, options = Number(about.low, about.high), {"help": about.help, "refusal_in": below}
         with column:
             number_box(f"{key}hyper_{name}", kind, value, enter, about.label, **options)
+        if name == beta:
+            with columns[-1]:
+                slider(f"{key}beta_slider", BETA_STOPS, value, enter, "β slider")

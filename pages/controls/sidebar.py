@@ -13,7 +13,9 @@ from ..shell.session import current
 from ..state.settings import SETTINGS
 from ..views.summary import changed_settings
 from .optimizer import batch_choice, batch_details, hyperparameter_controls
+from .penalty import loss_control, ridge_control
 from .rate import replaced_rate_notice
+from .rate_changes import rate_changes_control
 from .source import column_controls, data_controls
 from .widgets import box, choice, tick
 
@@ -22,7 +24,9 @@ WIDGET_OPTIONS: dict[str, dict[str, Any]] = {
     "unit": {"label": "Count the length in"},
     "start": {"help": "zeros, random, or one number for each weight, in the optimizer's units."},
     "tolerance": {"placeholder": "off"},
+    "half_life": {"placeholder": "a quarter of the run"},
 }
+OWN_CONTROLS = {"loss": loss_control, "ridge": ridge_control, "changes": rate_changes_control}
 
 
 def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
@@ -91,7 +95,7 @@ def _rate_and_length(parts: Collection[str]) -> Any:
 
 def _folded(parts: Collection[str]) -> list[str]:
     """The settings under More that this page uses."""
-    names = ["intercept", "scale_target", "degree", "holdout", "split_seed"]
+    names = ["intercept", "scale_target", "degree", "ridge", "holdout", "split_seed"]
     if "steps" in parts:
         names.append("loss")
     if "steps" in parts and "scaling" in parts:
@@ -101,11 +105,15 @@ def _folded(parts: Collection[str]) -> list[str]:
         names += [
             each for each in SCHEDULES[current().experiment.schedule].settings if each != "steps"
         ]
+        names.append("changes")
     return names
 
 
 def _more(parts: Collection[str]) -> None:
     for name in _folded(parts):
+        if name in OWN_CONTROLS:
+            OWN_CONTROLS[name]()
+            continue
         kind = SETTINGS[name].kind
         widget = tick if isinstance(kind, Flag) else choice if isinstance(kind, Choice) else box
         widget(name, **WIDGET_OPTIONS.get(name, {}))

@@ -1,13 +1,13 @@
 """A widget for any setting. It shows the experiment's value, and never holds one of its own."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import streamlit as st
 
 from engine import InputError
-from engine.support import Choice, NumberList, ValueType, Whole, read_typed
+from engine.support import Choice, NumberList, ValueType, Whole, format_exact, read_typed
 
 from ..shell import text
 from ..shell.session import current
@@ -88,6 +88,23 @@ def number_box(
 
     shown = "" if value is None else f"{value:,}" if isinstance(kind, Whole) else kind.text(value)
     bound(st.text_input, key, shown, enter, label, autocomplete="off", **options)
+
+
+def slider(
+    key: str, stops: Sequence[float], value: float, apply: Callable[[float], object], label: str
+) -> None:
+    """A slider to go with a box. A typed value that is none of the stops becomes one."""
+    options = sorted({*stops, value})
+    bound(
+        st.select_slider,
+        key,
+        value,
+        apply,
+        label,
+        options=options,
+        format_func=format_exact,
+        label_visibility="collapsed",
+    )
 
 
 def _list_length(kind: ValueType) -> int | None:

@@ -1,17 +1,16 @@
 """A fair race: the same rows, start and length for all, and the same budget to tune each rate."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from engine import InputError, Trial
 from engine.analysis import rank, run_entrant, work_until
-from engine.descent import METHODS, SCHEDULES, steps_per_epoch
-from engine.model import SCALINGS
-from engine.support import Pairs, format_exact
+from engine.descent import steps_per_epoch
+from engine.support import format_exact
 
-from .settings import ENTRANT, SETTINGS
+from .entrant_names import names_of, traits_of
+from .settings import ENTRANT, MAX_ENTRANTS, SETTINGS
 from .workspace import Workspace
 
 _PRESETS = {
@@ -25,9 +24,14 @@ _PRESETS = {
         "optimizer=adam;scaling=none",
         "scaling=standard",
     ],
+    "Line search vs conjugate gradients": ["optimizer=line_search;rate=1", "optimizer=cg;rate=1"],
 }
 PRESETS = {label: tuple(map(ENTRANT.read, entrants)) for label, entrants in _PRESETS.items()}
 DEFAULT_ENTRANTS = next(iter(PRESETS.values()))
+TOO_MANY_RATES = f"Up to {MAX_ENTRANTS} rates can be compared."
+QUICK_STEPS = 20_000  # in a race in passes, the smallest batch may take this many in any case
+# These are never taken from the Lab, where they belong to another optimizer and rate.
+OWN_SETTINGS = (*(name for name in ENTRANT.kinds if name != "scaling"), "changes", "half_life")
 
 
 @dataclass(frozen=True)
@@ -51,12 +55,25 @@ def race(workspace: Workspace) -> list[Standing]:
     entrants = workspace.experiment.entrants or DEFAULT_ENTRANTS
     sizes = [dict(entrant).get("batch_size") for entrant in entrants]
     if workspace.experiment.race_axis == "passes" and workspace.experiment.unit == "steps":
-        # The same passes for all: as many as the smallest batch makes in these steps.
+        # The same passes for all: as many as the smallest batch makes in these steps. Where that
+        # is next to none, each step counts as a pass, for as long as the race stays quick.
+        steps = workspace.experiment.steps
         slowest = max(steps_per_epoch(workspace.problem.rows, size) for size in sizes)
-        workspace = workspace.but(
-            unit="epochs", steps=max(workspace.experiment.steps // slowest, 1)
-        )
-    return [_enter(workspace, dict(entrant), any(sizes)) for entrant in entrants]
+        passes = max(steps // slowest, min(steps, QUICK_STEPS // slowest), 1)
+        workspace = workspace.but(unit="epochs", steps=passes)
+    defaults = {name: SETTINGS[name].default for name in OWN_SETTINGS}
+    field = [(workspace.but(**defaults | dict(each)), dict(each).get("rate")) for each in entrants]
+    names = names_of([traits_of(own.experiment, rate) for own, rate in field])
+    return [
+        _enter(name, workspace, own, rate) for name, (own, rate) in zip(names, field, strict=True)
+    ]
+
+
+def at_each_rate(workspace: Workspace, rates: Sequence[float]) -> list[Standing]:
+    """The Lab's run at each of these rates, named by its rate."""
+    if len(set(rates)) > MAX_ENTRANTS:
+        raise InputError(TOO_MANY_RATES)
+    return [_run(f"Rate {format_exact(rate)}", workspace, rate) for rate in dict.fromkeys(rates)]
 
 
 def ranked(results: Sequence[Standing], axis: str) -> list[Standing]:
@@ -67,39 +84,20 @@ def ranked(results: Sequence[Standing], axis: str) -> list[Standing]:
     )
 
 
-def _enter(lab: Workspace, entrant: Mapping[str, Any], batches_differ: bool) -> Standing:
-    own = {name: SETTINGS[name].default for name in ENTRANT.kinds if name != "scaling"}
-    workspace, name = lab.but(**(own | dict(entrant))), _name(entrant, batches_differ)
+def _enter(name: str, lab: Workspace, workspace: Workspace, rate: float | None) -> Standing:
     try:
         problem = workspace.problem
         if not problem.scaler.changes_nothing or not lab.problem.scaler.changes_nothing:
             start = lab.problem.scaler.to_original(lab.plan.start_weights)
             working = problem.scaler.to_working(start)
             workspace = workspace.but(start=tuple(working.tolist()) if working.any() else "zeros")
-        survey, rate = workspace.survey, entrant.get("rate")
-        key = ("entrant", problem, survey.setup, rate)
-        trial = workspace.remember(key, lambda: run_entrant(survey, rate))
+        return _run(name, workspace, rate)
     except InputError as error:
         return Standing(name, workspace, None, str(error))
+
+
+def _run(name: str, workspace: Workspace, rate: float | None) -> Standing:
+    survey = workspace.survey
+    key = ("entrant", workspace.problem, survey.setup, rate)
+    trial = workspace.remember(key, lambda: run_entrant(survey, rate))
     return Standing(name, workspace.but(rate=trial.rate), trial)
-
-
-def _name(entrant: Mapping[str, Any], batches_differ: bool) -> str:
-    method = METHODS[entrant.get("optimizer", "gd")]
-    batch = entrant.get("batch_size") if method.takes_batches else None
-    hyper: Pairs = entrant.get("hyper", ())
-    parts = [
-        method.label,
-        *(f"{key} {format_exact(value)}" for key, value in hyper if key in method.rule.hyper),
-    ]
-    if batch:
-        parts.append("one row (SGD)" if batch == 1 else f"mini-batch of {batch:,}")
-    elif batches_differ:
-        parts.append("full batch")
-    if "scaling" in entrant:
-        parts.append(
-            "raw" if entrant["scaling"] == "none" else SCALINGS[entrant["scaling"]].lower()
-        )
-    if entrant.get("schedule", "constant") != "constant":
-        parts.append(f"{SCHEDULES[entrant['schedule']].label.lower()} decay")
-    return ", ".join(parts)

@@ -40,6 +40,11 @@ LAB: dict[str, Callable[[Diagnosis], Any]] = {
     "steps_needed": lambda d: d.steps_needed and format_number(rounded(d.steps_needed, 2)),
     "converged_at": lambda d: "never" if d.converged_at is None else d.converged_at,
     "shrunk": lambda d: d.run.counts.get(SHRUNK, 0),
+    "held_out": lambda d: d.run.held_out_mse,
+    "held_out_at_optimum": lambda d: (
+        None if d.run.held_out_mse is None else float(d.run.problem.held_mse(d.run.working_optimum))
+    ),
+    "ridge": lambda d: d.run.problem.ridge,
 }
 SADDLE: dict[str, Callable[[SaddleRun, SaddleRun], Any]] = {
     "full_weights": lambda full, _: format_numbers(full.weights.round(4)),

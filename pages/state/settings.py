@@ -219,6 +219,9 @@ class Experiment:
     saddle_steps: int = _setting(Group.SADDLE, 3000, "saddle_steps", Whole(1, 1_000_000), "Steps")
     saddle_start: tuple[float, ...] = _setting(
         Group.SADDLE, (1.5, 0.0), "saddle_start", NumberList(Number(-10, 10), length=2), "Start")
+
+    compared_rates: tuple[float, ...] | None = _setting(
+        Group.SCREEN, None, "rates", Maybe(NumberList(RATE)), "Rates to compare", since=2)
 # fmt: on
 
 

@@ -5,16 +5,27 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from engine import Diagnosis, InputError
+from engine.analysis import fitting_saddle_rate
+from engine.descent import METHODS
 from engine.support import VALUE, checked_as, format_exact, listing
 
 from .bookmarks import LOADED, Bookmark
 from .changes import KEPT_WITH_NEW_DATA, Revision, open_data, restore, revise, with_following_rate
 from .draft import Draft
+from .entrants import TOO_MANY_RATES
 from .lessons import Lesson, LessonScene, is_table, read_lesson, table_key, table_name
 from .links import from_link, to_link
 from .own_loop import OwnLoop, lab_settings
 from .placeholders import filled
-from .settings import SADDLE_SETTINGS, SCREEN_SETTINGS, SETTINGS, UPLOAD, Experiment, checked
+from .settings import (
+    MAX_ENTRANTS,
+    SADDLE_SETTINGS,
+    SCREEN_SETTINGS,
+    SETTINGS,
+    UPLOAD,
+    Experiment,
+    checked,
+)
 from .workspace import READING_SETTINGS, Upload, Workspace
 
 OTHER_READINGS = "If it is a table, the Data page can read it another way."
@@ -102,6 +113,29 @@ class Visit:
         if accepted and "rate" in changes:
             self.rate_is_mine = True
             self.chosen_rates[self.source] = self.experiment.rate
+
+    def choose_cost(self, name: str, value: Any) -> None:
+        """Set the loss or the ridge by hand. Whoever leaves the plain MSE is shown their cost."""
+        shown = {} if value == SETTINGS[name].default else {"measure": "cost"}
+        self.change(**{name: value}, **shown)
+
+    def choose_saddle_optimizer(self, optimizer: str) -> None:
+        """Change the Saddle page's optimizer, with a rate that fits it, and say so."""
+        before, usual = self.experiment, SETTINGS["saddle_rate"].default
+        rate = fitting_saddle_rate(optimizer, before.saddle_steps, before.saddle_start, usual)
+        self.change(saddle_optimizer=optimizer, saddle_rate=rate)
+        if self.experiment.saddle_rate != before.saddle_rate:
+            now, old = format_exact(rate), format_exact(before.saddle_rate)
+            note = f"The rate is now {now}, to fit {METHODS[optimizer].label}. It was {old}."
+            self.last_change = replace(self.last_change, notes=(note,))
+
+    def compare_rates(self, rates: Sequence[float] | None) -> None:
+        """Show these rates side by side, or all rates. Their timelines have different units."""
+        if rates and len(set(rates)) > MAX_ENTRANTS:
+            self.refuse(TOO_MANY_RATES)
+            return
+        self.change(compared_rates=rates)
+        self.cursors.pop(self.page, None)
 
     @property
     def source(self) -> str:
@@ -192,15 +226,17 @@ class Visit:
 
     def apply_fix(self) -> None:
         """Make the changes that the diagnosis recommends, if it has any."""
-        before, was_mine = self.experiment, self.rate_is_mine
         if remedy := self.workspace.diagnosis.remedy:
-            changes = {"rate": remedy.run.plan.rate, **remedy.changes}
-            if changes.keys() & {"steps", "batch_size", "optimizer"} and before.unit == "epochs":
-                changes |= {"unit": "steps", "steps": remedy.run.plan.steps}
-            if self._attempt(lambda: revise(self.workspace, changes)):
-                self.last_change = replace(
-                    self.last_change, before_fix=before, rate_was_mine=was_mine
-                )
+            self.apply_offer({"rate": remedy.run.plan.rate, **remedy.changes})
+
+    def apply_offer(self, changes: Mapping[str, Any]) -> None:
+        """Make changes that the engine proposes, so that `undo_fix` can take them back."""
+        before, was_mine = self.experiment, self.rate_is_mine
+        # The engine counts in steps, and another batch would make the same epochs another length.
+        if changes.keys() & {"steps", "batch_size", "optimizer"} and before.unit == "epochs":
+            changes = {"unit": "steps", "steps": self.workspace.plan.steps, **changes}
+        if self._attempt(lambda: revise(self.workspace, changes)):
+            self.last_change = replace(self.last_change, before_fix=before, rate_was_mine=was_mine)
 
     def undo_fix(self) -> None:
         """Go back to before the fix, unless the run has changed since."""

@@ -66,3 +66,18 @@ def test_the_saddle_and_a_click_that_snaps_to_its_line(visit):
     saddle.settle()
     saddle.type("Start", "1.5, 1e-9")
     expect(saddle.headline).to_contain_text("after lingering at the saddle")
+
+
+def test_a_click_on_the_map_of_rate_against_beta_opens_that_run(visit):
+    rates = visit("/learning-rate?data=penguins&optimizer=momentum")
+    plot = rates.page.locator(".st-key-map_stage .dl-plot")
+    expect(plot.locator(".heatmaplayer image")).to_be_attached()
+    plot.scroll_into_view_if_needed()
+    rates.settle()
+    place = """plot => {
+        const { xaxis: x, yaxis: y } = plot._fullLayout, box = plot.getBoundingClientRect();
+        return [box.left + x._offset + x.c2p(0.3), box.top + y._offset + y.c2p(0.3)];
+    }"""
+    rates.page.mouse.click(*plot.evaluate(place))
+    expect(rates.box("Learning rate")).to_have_value(re.compile(r"0\.(2[7-9]|3[0-3])"))
+    expect(rates.box("Momentum β")).to_have_value("0.3")

@@ -1,7 +1,16 @@
 import json
+import math
+from itertools import product
 
 import pytest
 
+from engine.analysis import momentum_map
+from engine.descent import LOSSES
+from engine.support import format_number
+from pages.shell.session import current
+from pages.state.entrants import race
+from pages.state.visit import Visit
+from pages.views.overfit import overfit_notice
 from tests.pages.screen import Screen
 from tests.stored import LESSON_2
 
@@ -149,3 +158,143 @@ def test_the_full_batch_stops_at_the_saddle_only_from_the_line():
     assert "The full batch stops at the saddle" in saddle.text
     saddle.enter("text_input", "Start", "1.5, 0.3")
     assert "The full batch reaches the minimum" in saddle.text
+
+
+def opened_more(link):
+    lab = Screen(link)
+    lab.app.session_state["more"] = True
+    lab.run()
+    lab.app.session_state["more"] = True  # AppTest does not send an expander's state back
+    return lab
+
+
+@pytest.mark.parametrize(
+    ("kind", "label", "value", "name"),
+    [
+        ("text_input", "Ridge λ", "0.25", "ridge"),
+        ("select_slider", "Ridge slider, logarithmic", 0.3, "ridge"),
+        ("selectbox", "Loss", list(LOSSES)[1], "loss"),
+    ],
+)
+def test_choosing_a_cost_shows_it_but_a_link_does_not(kind, label, value, name):
+    lab = opened_more("data=three-points")
+    lab.enter(kind, label, value)
+    assert (lab.link[name], lab.link["measure"]) == (str(value), "cost")
+    assert "Under More" in lab.text
+    assert Visit.from_link({name: [str(value)]}).experiment.measure == "mse"
+
+
+def test_a_change_of_rate_is_listed_and_can_be_removed():
+    lab = opened_more("v=2&data=three-points&change=5:0.02&change=9:0.03")
+    assert "After 5 steps, rate 0.02" in lab.text
+    lab.app.button(key="remove_change_0").click()
+    lab.run()
+    assert lab.visit.experiment.changes == ((9, 0.03),)
+
+
+def test_only_momentum_has_a_slider_for_beta():
+    lab = Screen("data=three-points&optimizer=nesterov")
+    lab.enter("select_slider", "β slider", 0.5)
+    assert lab.visit.experiment.hyper == (("momentum", 0.5),)
+    lab.enter("selectbox", "Optimizer", "adam")
+    assert not lab.app.select_slider
+
+
+def test_typed_rates_are_drawn_side_by_side_and_too_many_are_refused():
+    rates = Screen("data=three-points", "learning-rate")
+    rates.enter("text_input", "Rates to compare", "0.1, 0.01, 0.3")
+    legend = [key["label"] for key in rates.scenes[0]["figures"][1]["legend"]]
+    assert legend == ["Rate 0.1", "Rate 0.01", "Rate 0.3"]
+    assert [row[1] for row in rates.rows[1:]] == ["Converged", "Converged", "Diverged"]
+    assert rates.link["v"] == "2"
+    rates.enter("text_input", "Rates to compare", "1, 2, 3, 4, 5, 6, 7")
+    assert "Up to 6 rates" in rates.text
+    rates.press("Back to all rates")
+    assert "Steps to converge" in rates.charts
+
+
+def test_raw_ames_gets_a_forecast_and_one_click_to_rates_that_converge():
+    rates = Screen("steps=500", "learning-rate")
+    assert "The quickest is forecast to need about" in rates.text
+    rates.press("Try it standardized")
+    assert "rates converge in 500 steps" in rates.text
+    assert not rates.app.main.button
+
+
+@pytest.mark.parametrize("optimizer", ["momentum", "nesterov"])
+def test_the_map_of_rate_against_beta_agrees_with_real_runs(optimizer):
+    rates = Screen(f"data=penguins&optimizer={optimizer}&steps=20000", "learning-rate")
+    assert "forecast by theory, not run" in rates.text
+    workspace = rates.visit.workspace
+    found = momentum_map(workspace.problem, workspace.setup)
+    for row, column in product((0, 15, 29), (5, 25, 38, 47)):
+        hyper = (("momentum", float(found.betas[row])),)
+        ran = workspace.but(rate=float(found.rates[column]), hyper=hyper).diagnosis.converged_at
+        assert found.steps[row, column] == pytest.approx(ran or math.nan, rel=0.2, nan_ok=True)
+
+
+@pytest.mark.parametrize(
+    ("entrants", "names"),
+    [
+        (["rate=0.1", "rate=0.2"], ["Rate 0.1", "Rate 0.2"]),
+        (["optimizer=momentum", "optimizer=momentum;hyper=momentum=0.5"], ["β 0.9", "β 0.5"]),
+        (
+            ["optimizer=cg;batch_size=8", "optimizer=line_search"],
+            ["Conjugate gradients", "Line search"],
+        ),
+    ],
+)
+def test_entrants_are_named_by_what_differs(entrants, names):
+    results = race(Visit.from_link({"data": ["penguins"], "entrant": entrants}).workspace)
+    assert [result.name for result in results if result.trial] == names
+
+
+def test_the_batch_race_on_penguins_is_long_enough_to_have_a_winner():
+    screen = Screen("data=penguins", "race")
+    screen.enter("selectbox", "Race", "Batch vs mini-batch vs SGD")
+    assert "run for 58 epochs" in screen.text
+    assert "First to converge" in screen.text
+
+
+def test_with_a_ridge_each_scaling_has_its_own_optimum_in_the_same_plane():
+    scaling = Screen(
+        "v=2&data=penguins&y=body_mass_g&x=bill_depth_mm&x=flipper_length_mm&ridge=0.5&steps=50",
+        "scaling",
+    )
+    assert "scaling changes the model itself" in scaling.text
+    headings, first, *_ = scaling.scenes[0]["readout"]
+    assert (headings[1], headings[4]) == ("Raw: optimum", "Standard: optimum")
+    assert first[1] != first[4]
+    raw, scaled = (json.loads(each["plot"])["layout"] for each in scaling.scenes[0]["figures"][:2])
+    for axis in ("xaxis", "yaxis"):
+        assert raw[axis]["title"]["text"][:2] == scaled[axis]["title"]["text"][:2]
+    scaling.enter("selectbox", "Compare raw with", "center")
+    assert "though this one does not" in scaling.text
+
+
+def test_each_offer_against_overfitting_gives_its_figure_and_can_be_undone(monkeypatch):
+    def notice(*_, **__):
+        overfit_notice(current().workspace.diagnosis)
+
+    monkeypatch.setattr("pages.saddle.stage", notice)  # any page can hold it
+    screen = Screen(
+        "data=penguins&y=body_mass_g&x=bill_length_mm&scaling=standard&holdout=0.95&degree=5"
+        "&batch=4&unit=epochs&steps=300&rate=0.02",
+        "saddle",
+    )
+    before, offers = screen.visit.experiment, screen.visit.workspace.diagnosis.against_overfitting
+    assert "Converging overfits" in screen.text
+    assert len(offers) == 2
+    for offer in offers:
+        screen.press(offer.label)
+        assert format_number(screen.visit.workspace.diagnosis.run.held_out_mse, 3) in offer.sentence
+        screen.visit.undo_fix()
+        assert screen.visit.experiment == before
+        screen.run()
+
+
+def test_a_new_optimizer_on_the_saddle_gets_a_rate_that_fits():
+    saddle = Screen(page="saddle")
+    saddle.enter("selectbox", "Optimizer", "momentum")
+    assert "The rate is now 0.002, to fit Momentum. It was 0.005." in saddle.text
+    assert "single rows reaches the minimum" in saddle.text
