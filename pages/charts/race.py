@@ -17,10 +17,11 @@ from .curve import Band, Curve, band_of
 from .lab import run_id
 from .plane import Plane, WeightPath
 from .several_curves import several_curves
-from .style import SERIES
+from .style import SERIES, faded
 from .timeline import FRAMES, StepAxis, last_reached, paced, step_timeline
 
-WIDEST, NARROWEST = 8, 1.5  # of paths that share a valley's floor, so that each stays in view
+WIDEST, NARROWEST = 7, 2  # of paths that share a valley's floor, so that each stays in view
+OPACITY = 0.6  # of those paths, so that the optimum shows through them
 FINISH_NOTE = "A line ends once its run has converged."
 
 
@@ -98,5 +99,8 @@ def _layered(plane: Figure, colors: Sequence[str]) -> Figure:
     """With the trail of the first colour widest and lowest, and that of the last on top."""
     trails = {mark.color: mark for mark in plane.marks if mark.kind == "trail"}
     widths = np.linspace(NARROWEST, WIDEST, len(colors))[::-1].tolist()
-    layers = [replace(trails[color], width=w) for color, w in zip(colors, widths, strict=True)]
+    layers = [
+        replace(trails[color], width=w, color=faded(color, OPACITY))
+        for color, w in zip(colors, widths, strict=True)
+    ]
     return replace(plane, marks=[*(mark for mark in plane.marks if mark.kind != "trail"), *layers])
