@@ -1,5 +1,6 @@
 """Run → findings: theory, verdict, fix and rate search. Findings are values, never sentences."""
 
+from .blow_up import BlowUp
 from .causes import (
     Cause,
     ColumnSize,
@@ -29,6 +30,7 @@ from .fix import Fix, find_fix
 from .glance import FinalWeights, Glance, Losses, NoNumbers, glance_at
 from .layouts import log_of
 from .loop_findings import Departure, LoopFindings, examine
+from .loop_search import is_sharp
 from .overfitting import WORSE, Alternative, Overfit, find_overfit
 from .races import rank, run_entrant, work_until
 from .rate_map import MomentumMap, beta_name, momentum_map, rough_steps
@@ -46,6 +48,7 @@ __all__ = [
     "WORSE",
     "Alternative",
     "AtRest",
+    "BlowUp",
     "Bouncing",
     "Cause",
     "ColumnSize",
@@ -95,6 +98,7 @@ __all__ = [
     "find_overfit",
     "fitting_saddle_rate",
     "glance_at",
+    "is_sharp",
     "judge",
     "log_of",
     "momentum_map",

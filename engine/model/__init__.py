@@ -2,7 +2,6 @@
 
 from .design import RANK_TOLERANCE, Design, column_norms
 from .features import CATEGORY, read_feature
-from .formulas import TOKEN as FORMULA_TOKEN
 from .formulas import parse_formula
 from .goal import Goal, allowed_gap
 from .problem import PROBLEM_ARGUMENTS, Problem
@@ -13,7 +12,6 @@ from .terms import Intercept, Power, Term, level_name
 
 __all__ = [
     "CATEGORY",
-    "FORMULA_TOKEN",
     "PROBLEM_ARGUMENTS",
     "RANK_TOLERANCE",
     "SADDLE_MODEL",

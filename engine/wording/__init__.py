@@ -2,7 +2,7 @@
 
 from .comparison import Answer, comparison_answer
 from .headline import headline_of
-from .loops import glance_sentences, loop_details, loop_lead, settings_lead
+from .loops import glance_sentences, loop_details, loop_lead, settings_lead, words_for
 from .overfitting import Offer, fix_overfits_sentence, offer_of, overfit_sentence
 from .rates import (
     forecast_paragraph,
@@ -13,11 +13,9 @@ from .rates import (
     sweep_summary,
 )
 from .remedy import fix_label, fix_sentence
-from .slip_table import SLIP_WORDS
 from .valley import cause_sentence, many_optima_paragraph, shape_paragraph
 
 __all__ = [
-    "SLIP_WORDS",
     "Answer",
     "Offer",
     "cause_sentence",
@@ -40,4 +38,5 @@ __all__ = [
     "settings_lead",
     "shape_paragraph",
     "sweep_summary",
+    "words_for",
 ]

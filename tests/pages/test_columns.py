@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from engine import InputError
+from engine.errors import InputError
 from pages.charts.fit import fit_figure, line_nearest
 from pages.state.changes import open_data, revise
 from pages.state.examples import EXAMPLES, example_on

@@ -4,9 +4,9 @@ from itertools import product
 
 import pytest
 
-from engine.analysis import momentum_map
-from engine.descent import LOSSES
-from engine.support import format_number
+from engine.analysis.rate_map import momentum_map
+from engine.descent.losses import LOSSES
+from engine.support.formats import format_number
 from pages.shell.session import current
 from pages.state.entrants import race
 from pages.state.visit import Visit
