@@ -77,8 +77,5 @@ def _fit(visit: Visit) -> None:
     scene = lab_scene(diagnosis, replace(visit.experiment, view="why"))
     _curve, _plane, fit = scene.figures
     fit = replace(fit, pointer="click")
-    readout = [[name, now, optimum] for name, now, optimum, *_ in scene.readout]
-    stage(
-        replace(scene, figures=[fit], readout=readout, follows=True), "data_stage", click=find_row
-    )
+    stage(replace(scene, figures=[fit], hero=None, follows=True), "data_stage", click=find_row)
     text.write(verdict.chip(diagnosis.verdict), " ", diagnosis.headline)

@@ -20,6 +20,7 @@ from .stage.scene import Scene
 from .state.changes import restore
 from .state.visit import Visit
 from .views import export, log, pictures, predict, step, verdict, why
+from .views.overfit import overfit_notice
 
 # Streamlit's page works through every message it has before it paints. Holding the rest back for
 # this long shows a new picture a third sooner.
@@ -76,6 +77,8 @@ def page() -> None:
     if visit.experiment.presenting:
         presenter_bar()
     else:
+        with st.container():
+            overfit_notice(diagnosis)
         _views(visit, diagnosis)
     with st.container(key="feeding"):
         send_family()

@@ -180,7 +180,7 @@ LINKS_2 = [
     (
         "v=2&data=penguins&rename=body_mass_g=mass&y=log(mass)&x=species&x=bill_depth_mm^2"
         "&fill=median&ridge=0.5&optimizer=cg&rate=1&steps=40&schedule=harmonic&half_life=8"
-        "&change=10:0.5&change=20:0.25&measure=cost&by_epoch=1",
+        "&change=10:0.5&change=20:0.25&measure=cost&by_epoch=1&rates=0.01, 0.1",
         {
             "data": "penguins",
             "renames": (("body_mass_g", "mass"),),
@@ -196,6 +196,7 @@ LINKS_2 = [
             "changes": ((10, 0.5), (20, 0.25)),
             "measure": "cost",
             "by_epoch": True,
+            "compared_rates": (0.01, 0.1),
         },
     ),
 ]

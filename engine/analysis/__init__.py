@@ -1,5 +1,6 @@
 """Run → findings: theory, verdict, fix and rate search. Findings are values, never sentences."""
 
+from .blow_up import BlowUp
 from .causes import (
     Cause,
     ColumnSize,
@@ -30,9 +31,12 @@ from .fix import Fix, find_fix
 from .glance import FinalWeights, Glance, Losses, NoNumbers, glance_at
 from .layouts import log_of
 from .loop_findings import Departure, LoopFindings, examine
+from .loop_search import is_sharp
 from .overfitting import WORSE, Alternative, Overfit, best_held_out, find_overfit
 from .races import rank, run_entrant, work_until
+from .rate_map import MomentumMap, beta_name, momentum_map, rough_steps
 from .rate_search import best_trial, sweep, sweep_rates, tune, tuned_rate
+from .saddle_rate import fitting_saddle_rate
 from .scalings import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
 from .stalling import Stall
 from .survey import RateSurvey
@@ -46,6 +50,7 @@ __all__ = [
     "WORSE",
     "Alternative",
     "AtRest",
+    "BlowUp",
     "Bouncing",
     "Cause",
     "ColumnSize",
@@ -63,6 +68,7 @@ __all__ = [
     "LoopFindings",
     "Losses",
     "Matches",
+    "MomentumMap",
     "NearCopy",
     "NearSum",
     "NoNumbers",
@@ -83,6 +89,7 @@ __all__ = [
     "Verdict",
     "best_held_out",
     "best_trial",
+    "beta_name",
     "compare_scalings",
     "compare_weights",
     "dependent_columns",
@@ -93,11 +100,15 @@ __all__ = [
     "find_evidence",
     "find_fix",
     "find_overfit",
+    "fitting_saddle_rate",
     "glance_at",
+    "is_sharp",
     "judge",
     "log_of",
+    "momentum_map",
     "morph_runs",
     "rank",
+    "rough_steps",
     "run_entrant",
     "sweep",
     "sweep_rates",

@@ -12,6 +12,7 @@ from .forecast import Forecast
 from .theory import Theory
 
 FAIR_FRACTION = 0.25  # of each scaling's own rate limit
+MOST_STEPS = 1e18  # that NumPy's integers can count
 MORPH_FRAMES, MORPH_STEPS = 51, 100
 
 
@@ -50,7 +51,7 @@ def compare_scalings(problem: Problem, loss: str) -> list[ScalingFacts]:
 
 
 def _steps_at_best(problem: Problem, setup: Setup, enough: float) -> float | None:
-    return Theory(problem, replace(setup, steps=int(enough))).steps_at_best_rate
+    return Theory(problem, replace(setup, steps=int(min(enough, MOST_STEPS)))).steps_at_best_rate
 
 
 def morph_runs(problem: Problem, loss: str) -> list[tuple[float, Run]]:

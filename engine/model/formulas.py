@@ -35,7 +35,7 @@ OPERATORS: dict[type, Any] = {
     ast.USub: np.negative,
     ast.UAdd: np.positive,
 }
-TOKEN = re.compile(
+FORMULA_TOKEN = re.compile(
     r"`(?P<quoted>[^`]+)`|(?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)"
     r"|(?P<function>[^\W\d]\w*)(?=\s*\()|(?P<name>[^\W\d]\w*)|(?P<sign>[-+*/^()\s])|(?P<other>.)"
 )
@@ -76,7 +76,7 @@ def parse_formula(text: str, names: Collection[str]) -> Formula:
         raise InputError(f"A formula can have {MAX_FORMULA_LENGTH} characters, not {len(text):,}.")
     columns: list[str] = []
     program = "".join(
-        _translated(token, text, names, columns) for token in TOKEN.finditer(text)
+        _translated(token, text, names, columns) for token in FORMULA_TOKEN.finditer(text)
     ).strip()
     if not columns:
         raise InputError(f"The formula {text} uses no column. There are {listing(list(names), 8)}.")

@@ -105,7 +105,7 @@ class ErrorAxis:
         """The dashed line of the least possible MSE, and its key, if this axis can show it."""
         if self.above or (self.log and not self.floor):
             return [], []
-        key = Key(f"Least squares: {format_number(self.floor)}", OPTIMUM, "dash")
+        key = Key(f"Optimum: {format_number(self.floor)}", OPTIMUM, "dash")
         return [line(x.ends, [self.floor] * 2, OPTIMUM, 2, "dash")], [key]
 
 

@@ -162,9 +162,9 @@ def readout(run: Run, working: Floats) -> list[list[str | Series]]:
         percent = np.where(abs(percent) < LARGEST_GAP, percent, np.nan)
         return Series(np.where(abs(percent) < SMALLEST_GAP, 0, percent).astype(np.float32), 3, "%")
 
-    rows: list[list[str | Series]] = [["", "Now", "Least squares", "Gap"]]
+    rows: list[list[str | Series]] = [["", "Now", "Optimum", "Gap"]]
     if scaled:
-        rows[0] += ["Now, scaled", "Least squares, scaled"]
+        rows[0] += ["Now, scaled", "Optimum, scaled"]
     original = problem.denoised(problem.scaler.to_original(working))
     optimum = problem.denoised(run.optimum)
     for j in range(design.size):
@@ -173,7 +173,14 @@ def readout(run: Run, working: Floats) -> list[list[str | Series]]:
         if scaled:
             rows[-1] += [Series(working[:, j]), fixed(run.working_optimum[j])]
     excess, floor = problem.excess(working), problem.floor
-    rows.append(["MSE", Series(floor + excess), fixed(floor), gap(excess, floor)])
+    rows.append(
+        [
+            "MSE + penalty" if problem.ridge else "MSE",
+            Series(floor + excess),
+            fixed(floor),
+            gap(excess, floor),
+        ]
+    )
     if scaled:
         rows[-1] += ["", ""]
     return rows

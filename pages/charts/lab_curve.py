@@ -66,17 +66,13 @@ def lab_curve(
             mark_at("ring", at, HELD_OUT, 5),
             mark_at("note", at, HELD_OUT, text=[f"best: step {best.step:,}"]),
         ]
-    keys = [
-        replace(key, label=key.label.replace("Least squares", "Lowest")) if problem.ridge else key
-        for key in chart.legend
-    ]
     return replace(
         chart,
         title=f"{chart.title} by {x.title.lower()}",
         layout=chart.layout
         | {"yaxis": chart.layout["yaxis"] | {"title": {"text": "log" if y.log else ""}}},
         marks=marks,
-        legend=keys if len(curves) > 1 else [],
+        legend=chart.legend if len(curves) > 1 else [],
         options=_options(run, experiment),
     )
 

@@ -29,17 +29,17 @@ WIDGET_OPTIONS: dict[str, dict[str, Any]] = {
 OWN_CONTROLS = {"loss": loss_control, "ridge": ridge_control, "changes": rate_changes_control}
 
 
-def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
-    """Draw these parts, unless presenting. Returns the place for the rate's slider, if any."""
+def sidebar(parts: Collection[str] = EVERYTHING) -> None:
+    """Draw these parts, unless presenting."""
     visit = current()
     if visit.experiment.presenting and visit.workspace.has_data:
-        return None
+        return
     # Parts that come and go have containers of their own, so that the widgets below stay put.
     with st.sidebar:
         with st.container():
             data_controls()
         if not visit.workspace.has_data:
-            return None
+            return
         with st.container():
             column_controls()
         if "scaling" in parts:
@@ -48,7 +48,7 @@ def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
             if "optimizer" in parts:
                 choice("optimizer")
                 batch_choice()
-        slider = _rate_and_length(parts)
+        _rate_and_length(parts)
         with st.container():
             replaced_rate_notice()
         with st.container():
@@ -63,34 +63,31 @@ def sidebar(parts: Collection[str] = EVERYTHING) -> Any:
         if more.open:
             with more:
                 _more(parts)
-    return slider
 
 
-def presenter_bar() -> Any:
-    """The controls that stay while presenting. Returns the place for the rate's slider."""
+def presenter_bar() -> None:
+    """The controls that stay while presenting."""
     with st.bottom, st.container(key="lectern"):
-        scaling, rate, slider, notice = st.columns([2, 2, 4, 4], vertical_alignment="bottom")
+        scaling, rate, notice = st.columns([2, 2, 8], vertical_alignment="bottom")
     with scaling:
         choice("scaling")
     with rate:
         box("rate")
     with notice, st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         replaced_rate_notice()
-    return slider
 
 
-def _rate_and_length(parts: Collection[str]) -> Any:
+def _rate_and_length(parts: Collection[str]) -> None:
     if "steps" not in parts:
-        return None
+        return
     *left, right = st.columns(2 if "rate" in parts else 1)
     below = st.container()
     with right:
         box("steps", label=current().experiment.unit.capitalize(), refusal_in=below)
     if "rate" not in parts:
-        return None
+        return
     with left[0]:
         box("rate", refusal_in=below)
-    return st.container()
 
 
 def _folded(parts: Collection[str]) -> list[str]:

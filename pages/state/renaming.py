@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from engine import InputError, Table
-from engine.model import CATEGORY
+from engine.model import CATEGORY, FORMULA_TOKEN
 
 from .settings import Experiment, Rename
 

@@ -18,7 +18,7 @@ from tests.stored import LESSON_2
 def test_the_lab_opens_on_a_stall_that_fix_mends_and_undo_brings_back():
     lab = Screen()
     assert lab.text.startswith("Stalled")
-    assert lab.charts[:3] == ["MSE", "Path of w0 and w1", "Data and fit"]
+    assert lab.charts[:3] == ["MSE", "Path of w0 and w1", "SalePrice against GrLivArea"]
     lab.press("Fix")
     assert lab.text.count("Converged") == 1
     assert lab.link["scaling"] == "standard"
@@ -77,7 +77,7 @@ def test_data_reads_typed_rows_and_names_those_left_out():
     assert "Left out: 1 row with a blank cell. See the Data page." in data.text
     assert ["No number in y", "1", "3"] in data.rows
     assert ["y", "2", "9", "1", "", ""] in data.rows
-    assert data.charts == ["Data and fit"]
+    assert data.charts == ["SalePrice against GrLivArea"]
 
 
 def test_scaling_compares_raw_with_scaled():
