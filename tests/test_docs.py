@@ -26,7 +26,7 @@ def test_the_api_examples_run_without_streamlit_or_plotly():
     check = "import sys; assert not {'streamlit', 'plotly'} & sys.modules.keys()"
     program = "".join(blocks("api.md", "python")) + check
     output = subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True)
-    assert output.startswith("stalled w0")
+    assert output.startswith("stalled The intercept")
 
 
 def test_every_key_and_placeholder_is_documented():

@@ -63,7 +63,7 @@ class Stage {
     this.action.onclick = () => this.send({ type: "action", value: this.value });
     this.copy = element("button", { className: "dl-copy", onclick: () => this.copyLink() }, "Copy link");
     this.flags = element("div", { className: "dl-flags" });
-    const more = element("div", {}, this.box, this.speed, this.copy);
+    const more = element("div", {}, this.box, this.speed);
     const menu = element("details", { className: "dl-menu" }, element("summary", { ariaLabel: "More playback controls" }, "⋯"), more);
     return (this.transport = element(
       "div",
@@ -71,7 +71,7 @@ class Stage {
       button("back", "Back one", () => this.nudge(-1)),
       this.play,
       button("forward", "Forward one", () => this.nudge(1)),
-      ...[element("div", { className: "dl-track" }, this.scrubber, this.flags), this.label, this.action, menu],
+      ...[element("div", { className: "dl-track" }, this.scrubber, this.flags), this.label, this.action, this.copy, menu],
     ));
   }
 

@@ -14,13 +14,12 @@ from tests.serving import chromium, serve
 ROWS = (2000, 20_000, 200_000)  # the first only warms the server up
 SETTINGS = "y=y&x=a&x=b&x=c&rate=1e-7&steps=20000"
 VIEWS = {
-    "This step": ".dl-formula",
-    "Log": ".st-key-view_log table",
-    "Each weight": ".st-key-weights_stage [data-scene]",
+    "Step by step": ".dl-formula",
+    "Weights": ".st-key-weights_stage [data-scene]",
     "3D": ".st-key-surface_stage [data-scene]",
     "Predict": ".st-key-view_predict table",
     "Why": ".st-key-why_stage [data-scene]",
-    "Export": "text=Playable page",
+    "Share": "text=Playable page",
 }
 DOWNLOADS = ("PNG", "Playable page", "History", "NumPy script")
 PAGES = {

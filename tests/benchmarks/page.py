@@ -38,6 +38,24 @@ FRAMES_IN_THREE_SECONDS = """() => new Promise(done => {
   requestAnimationFrame(tick);
 })"""
 
+# Across the whole slider and back, in a second and a half each way.
+PICTURES_IN_A_DRAG = """() => new Promise(done => {
+  const slider = document.querySelector('.dl-dial input[type=range]');
+  const picture = () => document.querySelector('.dl-stage').dataset.scene;
+  let pictures = 0, last = picture(), start;
+  slider.dispatchEvent(new Event('pointerdown'));
+  const tick = now => {
+    const seconds = (now - (start ??= now)) / 1000;
+    pictures += picture() !== last;
+    last = picture();
+    if (seconds >= 3) return done(pictures / 3);
+    slider.value = slider.max * (1 - Math.abs(seconds / 1.5 - 1));
+    slider.dispatchEvent(new Event('input'));
+    requestAnimationFrame(tick);
+  };
+  requestAnimationFrame(tick);
+})"""
+
 SIX = "".join(
     f"&entrant=optimizer={name}"
     for name in ("gd", "momentum", "nesterov", "adagrad", "rmsprop", "adam")
@@ -49,12 +67,13 @@ def measure():
         yield from _starts(browser)
         with serve() as ours, serve(command=EMPTY) as empty:
             yield from _new_rates(browser, ours.url, empty.url)
+            yield _drag(browser, ours.url)
             yield _playback(browser, "the Lab", ours.url)
             yield _playback(browser, "a race of six", f"{ours.url}/race?{SIX}")
 
 
 def opened(browser, url, picture=OUR_PICTURE):
-    page = browser.new_page(viewport={"width": 1366, "height": 768})
+    page = browser.new_page(viewport={"width": 1366, "height": 768}, reduced_motion="reduce")
     page.goto(url, wait_until="commit")
     page.wait_for_function(picture, timeout=120_000)
     return page
@@ -121,11 +140,23 @@ def _new_rates(browser, url, empty_url):
         page.close()
 
 
+def _drag(browser, url):
+    page = opened(browser, url)
+    page.get_by_role("slider", name="rate").hover()
+    page.wait_for_function("document.querySelector('.dl-dial').dataset.family")
+    page.wait_for_timeout(1000)
+    display = page.evaluate(FRAMES_IN_THREE_SECONDS)
+    pictures = page.evaluate(PICTURES_IN_A_DRAG)
+    page.close()
+    what = f"Dragging the rate: {pictures:.0f} new pictures a second"
+    return what, f"display: {display:.0f} fps", pictures / display, "≥ 0.5"
+
+
 def _playback(browser, where, url):
     page = opened(browser, url)
     page.wait_for_timeout(1500)
     display = page.evaluate(FRAMES_IN_THREE_SECONDS)
-    page.get_by_role("button", name="Play").click()
+    page.get_by_role("button", name="Play", exact=True).click()
     playing = min(page.evaluate(FRAMES_IN_THREE_SECONDS) for _ in range(4))
     page.close()
     return (

@@ -104,7 +104,7 @@ def test_names_stay_plain_text_everywhere(visit):
     expect(lab.row(names[1])).to_be_visible()
     expect(lab.stage.locator(".ytitle").nth(1)).to_contain_text(names[0])
     expect(lab.stage.locator(".xtitle").nth(2)).to_contain_text(names[3])
-    for place in ("This step", "Log", "Each weight", "Predict", "Export"):
+    for place in ("Step by step", "Weights", "Predict", "Share"):
         lab.click(place)
         expect(
             lab.page.locator("[src*=seen], a[*|href*=seen]:not([data-testid]), .katex")

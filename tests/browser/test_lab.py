@@ -6,13 +6,11 @@ from playwright.sync_api import expect
 
 def test_the_first_screen_says_stalled_and_one_click_says_converged(visit):
     lab = visit()
-    expect(lab.headline).to_contain_text(
-        "Stalled w0 (intercept) is 81.2; least squares says 13,290"
-    )
+    expect(lab.headline).to_contain_text("Stalled The intercept is 81.2, but should be 13,290")
     expect(lab.stage.locator("[role=img][aria-label]")).to_have_count(3)
-    expect(lab.row("w0")).to_have_text("w0 (intercept)81.1513,290-99.4%")
+    expect(lab.row("w0")).to_have_text("w0 (intercept)81.15of 13,290")
     expect(lab.row("MSE")).to_be_in_viewport(ratio=1)
-    lab.sees("Standardize GrLivArea and use rate 0.5: converges in 1 step.")
+    lab.sees("Standardize GrLivArea and use rate 0.1: converges in 25 steps.")
     lab.page.get_by_role("button", name="Fix").click()
     expect(lab.headline).to_contain_text("Converged")
     lab.click("Undo")
@@ -25,7 +23,7 @@ def test_playback_moves_all_three_charts_and_any_step_is_exact(visit):
     at_the_end = lab.pictures()
     lab.play_past(r"step \d\d? of")
     lab.press("Space")
-    lab.stage.get_by_role("button", name="First").click()
+    lab.press("Home")
     assert all(now != end for now, end in zip(lab.pictures(), at_the_end, strict=True))
     lab.press("ArrowRight")
     expect(lab.position).to_have_text("step 1 of 300,000")
@@ -35,7 +33,7 @@ def test_playback_moves_all_three_charts_and_any_step_is_exact(visit):
     for _ in range(30):
         lab.press("ArrowLeft")
     expect(lab.position).to_have_text("step 123,427 of 300,000")
-    lab.click("This step")
+    lab.click("Step by step")
     lab.sees("Step 123,427.")
 
 
@@ -57,7 +55,7 @@ def test_a_new_rate_redraws_in_place_and_keeps_the_zoom_until_the_units_change(v
 
 def test_the_path_follows_the_slider_before_it_is_released(visit):
     lab = visit()
-    box = lab.page.get_by_role("slider", name="Rate slider").bounding_box()
+    box = lab.page.get_by_role("slider", name="rate").bounding_box()
     lab.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 8)
     lab.page.mouse.down()
     lab.page.mouse.move(box["x"] + box["width"] - 2, box["y"] + 8, steps=15)
@@ -104,15 +102,14 @@ def test_only_the_chosen_optimizers_settings_are_in_view(visit):
 def test_every_view(visit):
     lab = visit("/?data=three-points")
     lab.sees("explodes at any constant rate above 0.214")
-    lab.click("This step")
+    lab.click("Step by step")
     lab.sees("update = rate × g")
-    lab.click("Log")
     expect(lab.page.get_by_role("row", name="1 1 1.093333 -8.462222 3.836207")).to_be_visible()
     lab.click("Predict")
     lab.type("Feature 1", "4")
     expect(lab.page.get_by_role("row", name="y 4.0000 7.9998 8.0000")).to_be_visible()
     lab.pick("Data", "Longley's economy")
-    lab.click("Each weight")
+    lab.click("Weights")
     expect(lab.page.locator(".st-key-weights_stage figure")).to_have_count(7)
     lab.click("3D")
     lab.sees("The path on the loss surface")
@@ -131,7 +128,7 @@ def test_the_sidebar_and_back_hold_across_pages(visit):
 
 def test_keys_work_straight_after_a_click(visit):
     lab = visit()
-    lab.click("This step")
+    lab.click("Step by step")
     lab.page.keyboard.press("ArrowLeft")
     expect(lab.position).to_have_text("step 299,999 of 300,000")
     lab.click("Present")
@@ -183,3 +180,69 @@ def test_nothing_overflows_a_phone(visit, path):
     phone = visit(path, viewport={"width": 390, "height": 844}, color_scheme="dark")
     assert phone.page.get_by_test_id("stMain").evaluate("main => main.scrollWidth") <= 390
     assert phone.stage.locator("figure").first.bounding_box()["width"] > 340
+
+
+def test_the_plane_is_large_and_the_views_start_above_the_fold(visit):
+    lab = visit()
+    area = lab.plot(1, "plot._fullLayout.xaxis._length * plot._fullLayout.yaxis._length")
+    assert area >= 0.22 * 1366 * 768
+    expect(lab.page.get_by_text("Step by step")).to_be_in_viewport(ratio=1)
+    lab.stage.get_by_role("button", name="Show MSE by step large").click()
+    lab.until(lambda: lab.plot(0, "plot._fullLayout.width") > 600, "the curve is large")
+
+
+def test_on_a_phone_the_plane_play_and_the_rate_share_the_first_screen(visit):
+    phone = visit(viewport={"width": 390, "height": 844})
+    play, rate = (
+        phone.page.get_by_role("button", name="Play"),
+        phone.page.get_by_role("slider", name="rate"),
+    )
+    for part in (phone.stage.locator(".dl-hero"), play, rate):
+        expect(part).to_be_in_viewport(ratio=1)
+
+
+def test_it_plays_itself_once_unless_the_link_names_a_step(visit):
+    lab = visit(motion=True)
+    expect(lab.page.get_by_role("button", name="Pause")).to_be_visible()
+    expect(lab.page.get_by_role("button", name="Play", exact=True)).to_be_visible()
+    assert "step" not in lab.link
+    expect(visit("/?step=5", motion=True).position).to_have_text("step 5 of 300,000")
+
+
+def test_a_drag_of_the_rate_is_answered_without_the_server_and_ends_on_the_exact_run(visit):
+    lab = visit("/?data=penguins")
+    slider = lab.page.get_by_role("slider", name="rate")
+    slider.hover()
+    expect(lab.page.locator(".dl-dial")).to_have_attribute("data-family", re.compile("."))
+    lab.settle()
+    box, sent = slider.bounding_box(), len(lab.traffic.sent)
+    lab.page.mouse.down()
+    lab.page.mouse.move(box["x"] + box["width"] * 0.3, box["y"] + 13, steps=8)
+    expect(lab.headline).to_contain_text("Slow")
+    assert len(lab.traffic.sent) == sent
+    preview, rate = lab.headline.inner_text(), lab.page.locator(".dl-rate").inner_text()
+    lab.page.mouse.up()
+    expect(lab.box("Learning rate")).to_have_value(rate)
+    lab.settle()
+    assert lab.headline.inner_text() == preview
+
+
+def test_the_start_can_be_dragged(visit):
+    lab = visit()
+    lab.page.mouse.move(*lab.point(1, 0, 0))
+    lab.page.mouse.down()
+    end = lab.point(1, 6000, 40)
+    lab.page.mouse.move(*end, steps=6)
+    lab.page.mouse.up()
+    lab.settle()
+    assert [*map(float, lab.link["start"][0].split(","))] == pytest.approx([6000, 40], rel=0.05)
+
+
+def test_the_rate_can_be_changed_from_a_paused_step(visit):
+    lab = visit("/?data=three-points&step=5")
+    before = lab.row("w1").inner_text()
+    lab.click("from here")
+    lab.type("Rate from here", "0,3")
+    expect(lab.headline).to_contain_text("Diverged")
+    assert (lab.link["change"], lab.row("w1").inner_text()) == (["5:0.3"], before)
+    expect(lab.stage.locator(".dl-flags i")).to_have_count(1)

@@ -85,7 +85,10 @@ def test_the_exported_page_plays_with_the_network_off(visit, profile, tmp_path):
 
 def test_the_other_downloads(visit):
     lab = visit("/?view=export")
+    lab.open_menu("Menu of SalePrice ≈")
     assert lab.download("PNG").startswith(b"\x89PNG")
-    assert b"Least squares" in lab.download("SVG")
+    lab.open_menu("Menu of SalePrice ≈")
+    picture = lab.download("SVG").decode()
+    assert all(words in picture for words in ("w0 = 13,290", "230 million more steps", "w1 (Gr"))
     assert b"\n300000," in lab.download("History")
     assert lab.download("NumPy script").startswith(b"PK")

@@ -40,7 +40,7 @@ def test_entries_outlast_their_view_and_page(visit):
     lab = visit("/?data=penguins&batch=8")
     entries = [
         ("Predict", "Feature 2", "4,5"),
-        ("Log", "A line every", "7"),
+        ("Step by step", "A line every", "7"),
     ]
     for view, label, text in entries:
         lab.click(view)
@@ -93,6 +93,7 @@ def test_an_exported_page_has_the_browsers_number_box(visit, profile, tmp_path):
     file = tmp_path / "lab.html"
     file.write_bytes(visit("/?data=three-points&view=export").download("Playable page"))
     slide = Visitor(profile, file.as_uri(), offline=True)
+    slide.open_menu()
     box = slide.page.get_by_role("spinbutton", name="Go to step")
     box.fill("2")
     box.press("Enter")

@@ -107,7 +107,14 @@ class Visitor:
     def box(self, label):
         return self.page.get_by_role("textbox", name=label, exact=True)
 
+    def open_menu(self, label="More playback controls"):
+        menu = self.page.locator(f'summary[aria-label^="{label}"]').first
+        if not menu.evaluate("summary => summary.parentElement.open"):
+            menu.click()
+
     def type(self, label, text):
+        if label.startswith("Go to"):
+            self.open_menu()
         self.box(label).fill(text)
         self.box(label).press("Enter")
         self.settle()

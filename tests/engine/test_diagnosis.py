@@ -68,9 +68,10 @@ def test_the_ames_story():
     flat, steep = np.linalg.eigvalsh(2 / len(X) * X.T @ X)
     assert_allclose([diagnosis.rate_limit, diagnosis.condition_number], [2 / steep, steep / flat])
     assert_allclose(diagnosis.steps_needed, np.log(100) / (1e-7 * flat), rtol=1e-4)
-    assert "is 81.2; least squares says 13,290" in diagnosis.headline
+    assert "is 81.2, but should be 13,290" in diagnosis.headline
     assert (
-        diagnosis.remedy.sentence == "Standardize GrLivArea and use rate 0.5: converges in 1 step."
+        diagnosis.remedy.sentence
+        == "Standardize GrLivArea and use rate 0.1: converges in 25 steps."
     )
     assert "GrLivArea is typically" in diagnosis.causes[0]
     weights = diagnosis.run.history.weights
@@ -154,7 +155,7 @@ def test_rounding_is_not_reported_as_a_result():
     exploded = diagnose(ames(), 1e-6, 1000)
     flat = error_by_direction(exploded.run.problem, exploded.run.history.weights)[:, -1]
     assert np.nanmax(flat) < 1.01 * flat[0]
-    assert " is 0;" in diagnose(standard(), 1, 50).headline
+    assert " is 0," in diagnose(standard(), 1, 50).headline
 
 
 def test_a_fix_that_mostly_needs_time_says_so():

@@ -18,7 +18,11 @@ from tests.stored import LESSON_2
 def test_the_lab_opens_on_a_stall_that_fix_mends_and_undo_brings_back():
     lab = Screen()
     assert lab.text.startswith("Stalled")
-    assert lab.charts[:3] == ["MSE", "Path of w0 and w1", "SalePrice against GrLivArea"]
+    assert lab.charts[:3] == [
+        "MSE by step",
+        "SalePrice ≈ w0 + w1 · GrLivArea",
+        "SalePrice against GrLivArea",
+    ]
     lab.press("Fix")
     assert lab.text.count("Converged") == 1
     assert lab.link["scaling"] == "standard"
@@ -77,14 +81,14 @@ def test_data_reads_typed_rows_and_names_those_left_out():
     assert "Left out: 1 row with a blank cell. See the Data page." in data.text
     assert ["No number in y", "1", "3"] in data.rows
     assert ["y", "2", "9", "1", "", ""] in data.rows
-    assert data.charts == ["SalePrice against GrLivArea"]
+    assert data.charts == ["y against u"]
 
 
 def test_scaling_compares_raw_with_scaled():
     scaling = Screen("steps=200", "scaling")
     raw, scaled, *_ = scaling.charts
     assert (raw.split(": ")[1], scaled.split(": ")[1]) == ("stalled", "converged")
-    assert scaling.scenes[0]["readout"][0][:4] == ["", "Least squares", "Raw", "Raw: gap"]
+    assert scaling.scenes[0]["readout"][0][:4] == ["", "Optimum", "Raw", "Raw: gap"]
     assert "From raw to standardized" in scaling.charts
 
 

@@ -102,7 +102,7 @@ def test_the_best_rate_ends_no_further_off_than_the_users():
 
 def test_no_stall_is_claimed_where_some_rate_gets_there():
     assert opened("data=longley&optimizer=adagrad&rate=0.01&steps=100000").verdict == "slow"
-    assert "none of 24 rates from" in opened("data=longley&optimizer=adagrad&steps=100").headline
+    assert "None of 24 rates from" in opened("data=longley&optimizer=adagrad&steps=100").headline
 
 
 def test_a_fix_keeps_the_optimizer_if_more_steps_will_do():

@@ -11,13 +11,14 @@ from engine.analysis.rate_search import sweep_rates
 from engine.analysis.scalings import fair_run, morph_runs
 from engine.analysis.survey import RateSurvey
 from pages.charts import details, scaling
+from pages.charts.family import family_of, outcomes, stops
 from pages.charts.lab import lab_scene, path_of
 from pages.charts.plane import TINT, Plane
 from pages.charts.race import race_scene
 from pages.charts.saddle import saddle_scene
 from pages.charts.sweep import sweep_scene
 from pages.charts.timeline import frames_of
-from pages.stage.scene import Scene, to_json
+from pages.stage.scene import Scene, family_json, to_json
 from pages.state.changes import open_data, restore, revise
 from pages.state.entrants import race
 from pages.state.settings import UPLOAD, Experiment
@@ -109,18 +110,19 @@ def test_a_diverging_path_leaves_with_an_arrow_and_does_not_flatten_the_view():
     diagnosis = ames(rate=1e-6).diagnosis
     plane = Plane(diagnosis.run.problem, [path_of(diagnosis, diagnosis.run.history)], (0, 1))
     assert (plane.view.size < 10 * diagnosis.run.problem.optimum).all()
-    assert plane.figure().layout["annotations"][0]["arrowhead"]
+    assert "exit" in [mark.kind for mark in plane.figure().marks]
 
 
 def test_an_exploded_run_is_drawn_where_it_really_is():
     _, plane, fit = scene_of(ames(rate=5e-7)).figures
-    assert np.nanmax(abs(plane.marks[-1].x)) < 1
+    (trail,) = (mark for mark in plane.marks if mark.kind == "trail")
+    assert np.nanmax(abs(trail.x)) < 1
     assert_allclose(np.roots(np.polyfit(fit.marks[-1].x, fit.marks[-1].y[-1], 1)), 0, atol=0.01)
 
 
 def test_only_a_crawl_gets_an_inset():
     def words(workspace):
-        return " ".join(line for mark in scene_of(workspace).figures[1].marks for line in mark.text)
+        return " ".join(line for mark in scene_of(workspace).figures[1].inset for line in mark.text)
 
     assert "→ 81.2" in words(ames())
     assert not words(ames(scaling="standard"))
@@ -146,3 +148,45 @@ def test_a_diverging_entrant_leaves_the_races_axes_alone():
         for n in (2, 1)
     )
     assert with_it.figures[1].layout["yaxis"] == without.figures[1].layout["yaxis"]
+
+
+def test_the_headline_the_plane_and_the_bars_name_the_same_weight_first():
+    features = [name for name in ames().table.usable if name != "SalePrice"]
+    workspace = ames(features=features)
+    diagnosis, scene = workspace.diagnosis, scene_of(workspace)
+    design, run = diagnosis.run.problem.design, diagnosis.run
+    costs = abs(run.weights - run.optimum) * (design.train[:, :-1] ** 2).mean(axis=0) ** 0.5
+    worst = int(costs.argmax())
+    assert scene.readout[0][0] == design.label(worst)
+    assert design.names[worst] in diagnosis.sentences[0]
+    titles = [scene.figures[1].layout[axis]["title"]["text"] for axis in ("xaxis", "yaxis")]
+    assert design.label(worst) in titles
+
+
+def test_the_chosen_cost_is_what_the_students_code_prints():
+    workspace = ames(loss="half_mse", measure="cost", holdout=0.3, batch_size=64, by_epoch=True)
+    scene, run = scene_of(workspace), workspace.diagnosis.run
+    errors = run.problem.design.train @ [*run.weights, -1]
+    *_, (name, _, cost, _), (held_out, *_) = scene.readout
+    assert (name, held_out) == ("Half MSE", "Held-out MSE")
+    assert cost.values[-1] == pytest.approx((errors**2).mean() / 2)
+    assert scene.figures[0].title == "Half MSE by epoch"
+
+
+def test_a_family_holds_the_runs_that_the_lab_would_show():
+    workspace = ames(steps=500, scaling="standard")
+    family, rates = family_of(workspace.survey, workspace.experiment), stops(workspace.survey)
+    assert family.words == outcomes(workspace.survey)
+    for stop in range(0, len(rates), 7):
+        exact = workspace.but(rate=rates[stop]).diagnosis
+        assert family.scenes[stop].heading.lead == exact.sentences[0]
+        assert family.scenes[stop].readout[-1][2].values[-1] == exact.run.mse
+    assert len(family_json(family)) < 2_000_000
+
+
+def test_the_morph_ends_on_the_new_plane_and_playback_skips_the_idle_steps():
+    scene = scene_of(ames(scaling="standard", rate=0.1), before_fix=ames().diagnosis)
+    plane, timeline = scene.figures[1], scene.timeline
+    stars = [next(m for m in marks if m.kind == "star") for marks in (plane.prelude, plane.marks)]
+    assert_allclose([stars[0].x[-1], stars[0].y[-1]], [stars[1].x, stars[1].y])
+    assert np.interp(50, timeline.values, timeline.times) > 0.85 * timeline.times[-1]
