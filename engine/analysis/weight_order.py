@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ..model import column_norms
 from ..support import may_overflow
 from .verdict import Trial, Verdict
 
@@ -15,11 +16,9 @@ def weights_by_cost(trial: Trial) -> list[int]:
     run, problem = trial.run, trial.run.problem
     if trial.verdict in (Verdict.CONVERGED, Verdict.DIVERGED):
         return list(range(problem.size))
-    other = (
-        run.weights_at(max(run.steps - 1, 0))
-        if trial.verdict is Verdict.OSCILLATING
-        else run.optimum
-    )
-    cost = np.nan_to_num(abs(run.weights - other) * problem.design.moments.rms[:-1])
+    target = run.working_optimum
+    if trial.verdict is Verdict.OSCILLATING:
+        target = run.replay([max(run.steps - 1, 0)]).weights[0]
+    cost = np.nan_to_num(abs(run.working_weights - target) * column_norms(problem.root))
     misses = problem.goal.weight_misses(run.working_weights) > 1
     return sorted(range(problem.size), key=lambda j: (not misses[j], -cost[j]))

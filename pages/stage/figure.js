@@ -164,9 +164,9 @@ class FigureView {
   }
 
   get movingMarks() {
-    const { frame, last, timeline } = this.stage;
+    const { frame, timeline } = this.stage;
     const marks = this.figure.marks.filter((mark) => frame >= (mark.since ?? 0));
-    const faint = !timeline || frame === last ? [] : marks.filter((mark) => mark.kind === "trail").map(wholeOf);
+    const faint = !timeline || frame === this.stage.last ? [] : marks.filter((mark) => mark.kind === "trail").map(wholeOf);
     return [...faint, ...marks, ...(this.magnified.checked ? this.figure.inset : [])];
   }
 

@@ -65,6 +65,7 @@ def _tour(page):
 
     for name, shown in VIEWS.items():
         yield name, timed(page.get_by_role("radio", name=name), shown)
+    page.locator(".dl-menu summary").first.click()
     for name in DOWNLOADS:
         yield f"Download {name}", timed(page.get_by_role("button", name=name).first, None)
     for name, shown in PAGES.items():

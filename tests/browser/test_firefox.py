@@ -24,17 +24,18 @@ def test_the_lab_draws_and_plays_and_its_copied_link_reopens_the_step(server, tm
         def sees(selector, words):
             wait_until(lambda: words in text(selector), f"{selector} says {words}")
 
-        browser.navigate(f"{server.url}/?optimizer=nesterov")
+        browser.navigate(f"{server.url}/?optimizer=nesterov&step=300000")
         sees(".dl-stage output", "step 300,000 of 300,000")
         assert text(".dl-headline")
         find(".dl-plot .main-svg")
         at_the_end = browser.execute_script(PICTURES)
-        find(".dl-first").click()
+        find(".dl-transport input[type=range]").send_keys(Keys.HOME)
         sees(".dl-stage output", "step 0 of")
         wait_until(lambda: browser.execute_script(PICTURES) != at_the_end, "the paths are redrawn")
         find(".dl-play").click()
         wait_until(lambda: "step 0 of" not in text(".dl-stage output"), "it plays")
-        find(".dl-last").click()
+        find(".dl-transport input[type=range]").send_keys(Keys.END)
+        find(".dl-transport summary").click()
 
         find("[aria-label='Go to step']").send_keys("54321", Keys.ENTER)
         sees(".dl-stage output", "step 54,321 of")

@@ -45,6 +45,8 @@ def test_entries_outlast_their_view_and_page(visit):
     for view, label, text in entries:
         lab.click(view)
         lab.type(label, text)
+    lab.page.get_by_role("combobox", name="Unit").scroll_into_view_if_needed()
+    lab.settle()  # a list closes if the page is still scrolling
     lab.pick("Unit", "epoch")
     for page in ("Data", "Lab"):
         lab.page.get_by_role("link", name=page, exact=True).click()
