@@ -48,13 +48,11 @@ def _condition(run: Run, slip: str) -> str:
 
 def _slipped(run: Run, slipped: Slipped) -> str:
     if not slipped.slip:
-        return (
-            "Your weights come out if they are left in scaled units; convert them back to compare."
-        )
+        return "We get your weights if they are left in scaled units; convert them back to compare."
     condition = _condition(run, slipped.slip)
     if slipped.left_scaled:
-        return f"Your weights come out if {condition}, and they are left in scaled units."
-    return f"Your weights come out if {condition}."
+        return f"We get your weights if {condition}, and they are left in scaled units."
+    return f"We get your weights if {condition}."
 
 
 def _unexplained(run: Run, unexplained: Unexplained) -> str:
@@ -78,7 +76,7 @@ def _not_finite(run: Run, found: NotFinite, divergence: str) -> Answer:
     if blanks := sum(found.blank_cells.values()):
         reasons.append(
             f"{count(blanks, 'blank cell')} in {listing(list(found.blank_cells))} "
-            f"{'gives' if blanks == 1 else 'give'} NaN at any rate. Drop those rows, as we do."
+            f"{'gives' if blanks == 1 else 'give'} NaN at any rate. Remove those rows, as we do."
         )
     if found.constant_column:
         reasons.append(f"{found.constant_column} is constant, so scaling it divides by zero.")

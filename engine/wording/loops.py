@@ -46,7 +46,7 @@ def loop_lead(found: LoopFindings) -> str:
         return f"{explodes} loop that we know prints these numbers."
     if slip == "none":
         return (
-            "These lines fit a right loop, but cannot rule out every mistake."
+            "These lines fit a right loop, but cannot exclude every mistake."
             if others
             else "Your loop is right."
         )
@@ -140,7 +140,7 @@ def _remarks(found: LoopFindings) -> list[str]:
         )
     if found.jitters:
         remarks.append(
-            "The path goes downhill but jitters, as batches do. We cannot repeat a shuffle, "
+            "The path goes downhill but is noisy, as with batches. We cannot repeat a shuffle, "
             "and we name "
             "mistakes only in loops that take all rows at once. Try that, and paste again."
         )
@@ -158,7 +158,7 @@ def _other_explanations(candidates: Sequence[str]) -> list[str]:
     if len(others) > SURELY_FEW:
         sentences.append(f"They fit {count(len(others) - SURELY_FEW, 'other mistake')} too.")
     tells = dict.fromkeys(words.tell for words in others[:SURELY_FEW])
-    return [*sentences, f"To tell them apart, print {'; and '.join(tells)}."]
+    return [*sentences, f"To find out which it is, print {'; and '.join(tells)}."]
 
 
 def settings_lead(found: LoopFindings, verdict: Verdict) -> str:
@@ -167,9 +167,9 @@ def settings_lead(found: LoopFindings, verdict: Verdict) -> str:
     if found.candidates[0] in ("none", "printed-loss"):
         return f"After the {steps} in this log, the verdict is “{verdict}”."
     if verdict is Verdict.CONVERGED:
-        return f"Once it is mended, the same settings converge within these {steps}."
+        return f"Once it is corrected, the same settings converge within these {steps}."
     return (
-        f"The settings need a change too: once the loop is mended, after {steps} the run is "
+        f"The settings need a change too: once the loop is corrected, after {steps} the run is "
         f"{verdict}."
     )
 
@@ -188,7 +188,7 @@ def glance_sentences(glance: Glance, problem: Problem) -> list[str]:
         case FinalWeights(optimum_in=None):
             mse, floor = format_distinct(glance.mse, problem.floor)
             return [
-                "Final weights alone cannot show whether the loop or its settings are at fault.",
+                "Final weights alone cannot show whether the loop or its settings are wrong.",
                 f"Read in the order printed, their MSE is {mse}. Least squares has {floor}, "
                 f"at {format_numbers(problem.optimum)}.",
                 PRINT_MORE,
@@ -224,7 +224,7 @@ def _blanks(problem: Problem) -> list[str]:
         return []
     columns = listing(list(problem.design.blank_lines))
     return [
-        f"There are blank cells in {columns}, and one is enough to give NaN at any rate. Drop "
+        f"There are blank cells in {columns}, and one is enough to give NaN at any rate. Remove "
         "those rows."
     ]
 
@@ -236,5 +236,5 @@ def _losses(losses: Losses, problem: Problem) -> str:
     if losses.floor_of:
         return f"The loss ends at {last}, the least possible for “{LOSSES[losses.floor_of].label}”."
     floor = format_number(problem.floor)
-    trend = "levels off at" if losses.level else "has fallen to"
+    trend = "stops falling at" if losses.level else "has fallen to"
     return f"The loss {trend} {last}. The least possible MSE is {floor}."

@@ -26,7 +26,7 @@ def rate_paragraph(survey: RateSurvey, trial: Trial) -> str:
     if limit is None and method.finds_its_own_step:
         return "At rate 1, each step goes to the lowest point on its line. Above 2 it goes uphill."
     if limit is None:
-        no_limit = f"Theory gives {method.label} no sharp limit on the rate."
+        no_limit = f"Theory gives {method.label} no exact limit on the rate."
         if method.is_adaptive:
             return f"Each step is about as long as the rate, whatever the slope. {no_limit}"
         return no_limit
@@ -42,7 +42,7 @@ def rate_paragraph(survey: RateSurvey, trial: Trial) -> str:
             f"about {format_number(limit, 2)}."
         ]
     if setup.changes:
-        sentences.append("This run changes its rate on the way.")
+        sentences.append("This run changes its rate while it runs.")
     if setup.decays:
         sentences.append("This run's rate decays, so it can start higher than that.")
     if best:
@@ -50,12 +50,12 @@ def rate_paragraph(survey: RateSurvey, trial: Trial) -> str:
     if safe := theory.safe_rate_for_batches:
         sentences.append(
             f"Rates up to {format_number(safe.rate, 3)} are guaranteed safe; "
-            f"the row in line {safe.line:,} has the largest inputs and sets that."
+            f"the row in line {safe.line:,} has the largest inputs and sets this limit."
         )
     if isinstance(trial.run.plan.rate, tuple):
-        sentences.append("Those figures are for a single rate. This run has one for each weight.")
+        sentences.append("Those numbers are for a single rate. This run has one for each weight.")
     elif trial.verdict is Verdict.DIVERGED and survey.stall:
-        sentences.append("The valley is too narrow for a lower rate to get there in these steps.")
+        sentences.append("The valley is too narrow for a lower rate to converge in these steps.")
     return " ".join(sentences)
 
 
@@ -86,8 +86,8 @@ def guard_paragraph(run: Run) -> str:
         return "It never shrank a row's gradient, so this run equals plain gradient descent."
     return (
         f"It shrank {shrunk:,} of the run's {run.steps * run.plan.rows:,} row gradients. Where it "
-        "still acts near the optimum, the rows' pulls no longer balance there, and the run comes "
-        "to rest somewhere else."
+        "still acts near the optimum, the rows' gradients no longer cancel there, and the run "
+        "stops somewhere else."
     )
 
 
@@ -105,7 +105,7 @@ def sweep_summary(trials: Sequence[Trial], best: Trial, survey: RateSurvey) -> s
         sentences = [f"None of {len(trials)} rates converges in {steps}."]
         if survey.stall:
             sentences.append("The valley is too narrow.")
-        sentences.append(f"{the_best} is {rate}, which ends nearest.")
+        sentences.append(f"{the_best} is {rate}, which ends nearest to the optimum.")
         if forecast := _fewest_forecast(trials, survey):
             sentences.append(forecast)
     exploding = list(takewhile(lambda each: each.verdict is Verdict.DIVERGED, reversed(trials)))

@@ -44,8 +44,8 @@ def _actions(fix: Fix) -> list[_Action]:
         "optimizer": _Action(f"use {plan.method.label}", f"switch to {plan.method.label}"),
         "batch_size": _Action("larger batches", f"take {batch}"),
         "schedule": schedule,
-        "tolerance": _Action("don't stop early", "drop the stop on tolerance"),
-        "changes": _Action("one rate", "drop the changes of rate"),
+        "tolerance": _Action("don't stop early", "turn off the stop on tolerance"),
+        "changes": _Action("one rate", "remove the changes of rate"),
         "rate": _Action("change the rate", f"use rate {format_exact(plan.largest_rate)}"),
         "steps": _Action("more steps", f"run {count(plan.steps, 'step')}"),
     }

@@ -24,7 +24,7 @@ NEVER_MOVED = SlipWords(
 )
 SLIP_WORDS = {
     "sign": SlipWords(
-        "adds the gradient, so it climbs",
+        "adds the gradient, so it goes uphill",
         "Subtract it, and check that the error is prediction minus target.",
         "w = w + rate * g",
         RIGHT_UPDATE,
@@ -37,7 +37,7 @@ SLIP_WORDS = {
         "the shape of the errors",
     ),
     "never-zeroed": SlipWords(
-        "lets the gradients pile up from step to step",
+        "keeps adding each new gradient to the old ones",
         "Set the gradient to zero in each step; in PyTorch, call zero_grad().",
         "g += X.T @ (X @ w - y) / len(y)",
         RIGHT_GRADIENT,
@@ -57,7 +57,7 @@ SLIP_WORDS = {
         "the gradient",
     ),
     "integer": SlipWords(
-        "keeps its weights as whole numbers, so each update is cut short",
+        "keeps its weights as whole numbers, so each update loses its decimals",
         "Start from floats.",
         "w = np.array([0, 0])",
         "w = np.array([0.0, 0.0])",
@@ -132,7 +132,7 @@ SLIP_WORDS = {
         "w[1] = w[1] - rate * g[1]",
     ),
     "printed-loss": SlipWords(
-        "moves the weights rightly, but prints a loss that is not theirs",
+        "moves the weights correctly, but prints a loss that is not theirs",
         "Square each error before you take the mean, and give both arrays the same shape.",
         "loss = np.mean(X @ w - y) ** 2  # for example",
         "loss = np.mean((X @ w - y) ** 2)",

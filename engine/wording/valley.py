@@ -29,10 +29,10 @@ def cause_sentence(cause: Cause) -> str:
         case NearCopy(original=original, copy=copy, correlation=correlation):
             return (
                 f"{copy} is nearly a copy of {original} (correlation {correlation:.4f}), "
-                "which no scaling can undo."
+                "which no scaling can change."
             )
         case NearSum(names=names):
-            return f"{listing(names)} nearly add up to one another, which no scaling can undo."
+            return f"{listing(names)} nearly add up to one another, which no scaling can change."
 
 
 def _size(column: ColumnSize) -> str:
@@ -50,7 +50,7 @@ def shape_paragraph(theory: Theory, causes: Sequence[str]) -> str:
     sentences = [
         f"It is {shape}: {format_number(condition, 2)} times as steep in its steepest direction "
         "as in its flattest. That ratio is the condition number. The steep direction limits the "
-        "rate, and the flat one then sets the pace.",
+        "rate, and the flat one then decides how many steps are needed.",
         *causes,
     ]
     if theory.problem.ridge:
@@ -60,7 +60,7 @@ def shape_paragraph(theory: Theory, causes: Sequence[str]) -> str:
         )
     if method.is_adaptive:
         sentences.append(
-            f"{method.label} gives each weight its own step size, which undoes the columns' sizes "
+            f"{method.label} gives each weight its own step size, which cancels the columns' sizes "
             f"and leaves a condition number of {format_number(theory.felt_condition_number, 2)}."
         )
     if method.divides_by_curvature:

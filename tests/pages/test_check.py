@@ -50,7 +50,7 @@ def test_pasted_output_stays_out_of_the_shared_cache(monkeypatch):
 def test_clearing_an_example_brings_back_what_was_pasted():
     screen = pasted(CLIMBS)
     screen.press("It swings")
-    assert "pile up" in screen.text
+    assert "to the old ones" in screen.text
     screen.press("Clear")
     assert screen.visit.loop.log == CLIMBS
     assert "adds the gradient" in screen.text
