@@ -9,6 +9,7 @@ from engine import InputError
 from .charts.lab import lab_scene
 from .charts.review import review_scene
 from .charts.saddle import saddle_scene
+from .charts.style import GREEN
 from .controls.source import uploader
 from .controls.typed_rows import typed_rows_control
 from .controls.widgets import bound
@@ -28,6 +29,7 @@ from .state.lessons import (
     table_name,
 )
 from .state.placeholders import filled
+from .state.settings import Experiment
 from .state.visit import TYPED, Visit
 from .state.workspace import NeedsUploadError, Upload, Workspace
 from .views.review import code_pair, first_lines
@@ -36,6 +38,7 @@ from .views.verdict import chip
 LONGEST_NAME = 60  # of a lesson, as a message quotes it
 PLACES = {"lab": "in the Lab", "saddle": "on the Saddle page", "check": "in Check my loop"}
 CLUE_LINES = 3  # of an example's output, shown with the question
+CURVE, PLANE, FIT = range(3)  # the figures of the Lab's scene
 
 
 def page() -> None:
@@ -115,7 +118,7 @@ def _choose(visit: Visit, lessons: dict[str, Lesson], name: str, faults: dict[st
     st.file_uploader(
         "Load a lesson file", key="lesson_file", on_change=load, max_upload_size=MAX_LESSON_MB
     )
-    text.caption("To make one, use “Save this view as a scene” under Export in the Lab.")
+    text.caption("To make one, use “Save this view as a scene” under Share in the Lab.")
     for other in faults.keys() - {name}:
         text.refusal(faults[other])
 
@@ -130,9 +133,12 @@ def _own_table(visit: Visit, scene: LessonScene) -> Upload | None:
 def _scene(visit: Visit, scene: LessonScene, upload: Upload | None, revealed: bool) -> Scene:
     """Write the question and the answer, and give the picture."""
     workspace = scene.workspace(upload)
+    style = "dl-question"
     cursor = scene.step if visit.cursor is None else visit.cursor
     if scene.page == "saddle":
         picture = saddle_scene(workspace.experiment, cursor, concealed=not revealed)
+        if "{full_" in scene.answer and "{single_" not in scene.answer:
+            picture = _without_single_rows(picture)
     elif scene.page == "check":  # both paths are the clue, so they are not concealed
         review = example_on(workspace, scene.example).review
         picture = review_scene(review, workspace.experiment, cursor)
@@ -140,7 +146,9 @@ def _scene(visit: Visit, scene: LessonScene, upload: Upload | None, revealed: bo
         pinned = scene.pinned_workspace(upload)
         beside = pinned.diagnosis if pinned else None
         picture = lab_scene(workspace.diagnosis, workspace.experiment, cursor, beside, not revealed)
-    text.write(filled(scene.question, scene.page, workspace, scene.example), style="dl-question")
+        if (subject := _subject(workspace.experiment)) != PLANE:
+            picture, style = _with_large(picture, subject), "dl-question dl-plane-aside"
+    text.write(filled(scene.question, scene.page, workspace, scene.example), style=style)
     _answer(scene, workspace, revealed)
     if scene.page == "check":
         example = example_on(workspace, scene.example)
@@ -149,6 +157,34 @@ def _scene(visit: Visit, scene: LessonScene, upload: Upload | None, revealed: bo
         else:
             first_lines(example.log, CLUE_LINES)
     return picture
+
+
+def _subject(experiment: Experiment) -> int:
+    """The figure that a scene is about, as its settings show."""
+    if experiment.curve != "mse":
+        return CURVE
+    return FIT if experiment.holdout else PLANE
+
+
+def _with_large(picture: Scene, subject: int) -> Scene:
+    """The figures swap places, because a stage keeps its large place from scene to scene."""
+    figures = list(picture.figures)
+    figures[PLANE], figures[subject] = figures[subject], figures[PLANE]
+    return replace(picture, figures=figures)
+
+
+def _without_single_rows(picture: Scene) -> Scene:
+    """The saddle's full batch alone, so that the other run can be a later scene's answer."""
+    figures = [
+        replace(
+            figure,
+            alt=f"{figure.title}, for the full batch.",
+            marks=[mark for mark in figure.marks if mark.color != GREEN],
+            legend=[key for key in figure.legend if key.color != GREEN],
+        )
+        for figure in picture.figures
+    ]
+    return replace(picture, figures=figures, readout=picture.readout[:-1])
 
 
 def _failure(scene: LessonScene, error: InputError) -> None:

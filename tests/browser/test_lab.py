@@ -139,7 +139,7 @@ def test_keys_work_straight_after_a_click(visit):
     lab.settle()
     assert lab.link["present"] == ["1"]
     hall = visit("/lessons")
-    hall.pick("Lesson", "3. The flat curve that lies")
+    hall.pick("Lesson", "3. When the curve goes flat")
     hall.page.keyboard.press("ArrowRight")
     hall.sees("least squares says")
 
