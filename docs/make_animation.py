@@ -7,7 +7,7 @@ from io import BytesIO
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Page
+from playwright.sync_api import FloatRect, Page
 
 from tests.browser.visitor import Visitor
 from tests.serving import chromium, serve
@@ -15,6 +15,7 @@ from tests.serving import chromium, serve
 OUTPUT = Path(__file__).with_name("stall.gif")
 MAX_BYTES = 600_000
 WIDTH = 860
+MARGIN = 6
 COLORS = 200
 FRAME_MS = 100  # the stage plays at most this much time in one frame
 PAUSE_MS = 2500  # on each run's last picture
@@ -34,25 +35,21 @@ HOLD_FRAMES = """() => {
 Frame = tuple[Image.Image, int]  # a picture, and its time on screen in milliseconds
 
 
-def photograph(page: Page) -> Image.Image:
+def photograph(page: Page, clip: FloatRect) -> Image.Image:
     """The stage, at the animation's width."""
-    box = page.locator(".dl-stage").first.bounding_box()
-    assert box
-    left, top = box["x"], box["y"]
-    picture = Image.open(BytesIO(page.screenshot())).convert("RGB")
-    picture = picture.crop((left - 8, top - 4, left + box["width"] + 8, top + box["height"]))
+    picture = Image.open(BytesIO(page.screenshot(clip=clip))).convert("RGB")
     size = (WIDTH, round(picture.height * WIDTH / picture.width))
     return picture.resize(size, Image.Resampling.LANCZOS)
 
 
-def film(page: Page, speed: int) -> list[Frame]:
+def film(page: Page, clip: FloatRect, speed: int) -> list[Frame]:
     """The run that is playing, until it ends."""
     frames = []
     while page.get_by_role("button", name="Pause").count():
-        frames.append((photograph(page), FRAME_MS))
+        frames.append((photograph(page, clip), FRAME_MS))
         for _ in range(speed):
             page.evaluate("ms => advance(ms)", FRAME_MS)
-    return [*frames, (photograph(page), PAUSE_MS)]
+    return [*frames, (photograph(page, clip), PAUSE_MS)]
 
 
 def record() -> list[Frame]:
@@ -60,10 +57,14 @@ def record() -> list[Frame]:
     with serve() as server, chromium() as browser:
         visitor = Visitor(browser.new_context(), server.url)
         page = visitor.page
+        clip = visitor.stage.bounding_box()  # measured once, so that all frames have one size
+        assert clip
+        clip["x"], clip["width"] = clip["x"] - MARGIN, clip["width"] + 2 * MARGIN
+        clip["y"], clip["height"] = clip["y"] - MARGIN, clip["height"] + MARGIN
         page.emulate_media(reduced_motion="no-preference")
         page.evaluate(HOLD_FRAMES)
         visitor.press("Space")
-        stall = film(page, speed=5)
+        stall = film(page, clip, speed=5)
 
         before = visitor.stage.get_attribute("data-scene")
         page.get_by_role("button", name="Fix:").dispatch_event("click")
@@ -74,7 +75,7 @@ def record() -> list[Frame]:
             return bool(undo.count()) and visitor.stage.get_attribute("data-scene") != before
 
         visitor.until(is_fixed, "the new run is drawn")
-        return [*stall, *film(page, speed=2)]
+        return [*stall, *film(page, clip, speed=2)]
 
 
 def save(frames: list[Frame]) -> None:
