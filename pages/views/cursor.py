@@ -7,7 +7,7 @@ from ..shell import text
 
 
 def paused_step(run: Run, cursor: float | None) -> int:
-    """The timeline's step, and a line that says so: only the charts move during playback."""
+    """The timeline's step, with a caption: only the charts move during playback."""
     step = step_at(run, cursor)
-    text.caption(f"At step {step:,}. While the run plays this view waits, and it follows on pause.")
+    text.caption("This view changes when you pause the run or move its slider.")
     return step

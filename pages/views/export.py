@@ -16,13 +16,22 @@ from ..state.visit import Visit
 from .drafting import scene_form
 from .summary import settings_summary
 
+BUTTON_WIDTH = 200
+
 
 def show(visit: Visit, diagnosis: Diagnosis) -> None:
     """Draw the downloads beside the form that saves a scene."""
     downloads, lesson = st.columns(2, gap="large")
     with downloads:
+        text.write(
+            text.paragraph(
+                "Link.", "Copy this page's address. It holds the settings, but never your file."
+            )
+        )
+        text.write(text.tag("b", "Files"))
         _downloads(visit, diagnosis)
     with lesson:
+        text.write(text.tag("b", "Make a lesson"))
         scene_form(visit)
 
 
@@ -56,6 +65,8 @@ def _downloads(visit: Visit, diagnosis: Diagnosis) -> None:
             "A short script that repeats this run, with all the cleaned training rows.",
         ),
     ):
-        st.download_button(label, make, name, on_click="ignore", icon=":material/download:")
-        text.caption(about)
-    text.caption("Each chart has its own PNG and SVG buttons.")
+        with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
+            icon = ":material/download:"
+            st.download_button(label, make, name, on_click="ignore", icon=icon, width=BUTTON_WIDTH)
+            text.caption(about)
+    text.caption("To save one chart as PNG or SVG, open the ⋯ menu beside its title.")

@@ -4,13 +4,14 @@ import numpy as np
 import streamlit as st
 
 from engine import Diagnosis, Run
-from engine.support import Whole, format_number, may_overflow
+from engine.support import Whole, may_overflow
 
+from ..charts.lab import step_at
 from ..charts.measure import Measure
 from ..controls.widgets import number_box
 from ..shell import text
 from ..state.visit import Visit
-from .cursor import paused_step
+from .numbers import format_rows
 
 LINES = 101
 DATA_ROWS = 200
@@ -27,6 +28,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     def keep(number: int) -> None:
         st.session_state[EVERY] = number
 
+    text.write(text.tag("b", "The log"))
     bar, below = st.container(horizontal=True, vertical_alignment="bottom"), st.container()
     with bar:
         number_box(EVERY, INTERVAL, every, keep, "A line every", width=140, refusal_in=below)
@@ -36,7 +38,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
                 "Unit", ["step", "epoch"], key="log_unit", width=120, persist_state="session"
             )
     interval = every * (run.plan.steps_per_epoch if unit == "epoch" else 1)
-    now = paused_step(run, visit.cursor)
+    now = step_at(run, visit.cursor)
     # At the end of the timeline, the log reads from the top, as a printed one would.
     first = 0 if now == run.steps else now - now % interval
     steps = np.unique(np.append(np.arange(first, run.steps, interval)[:LINES], [now, run.steps]))
@@ -72,8 +74,8 @@ def _log(measure: Measure, steps: np.ndarray) -> text.Html:
             measure.at(history.weights),
         ]
     )
-    rows = zip(steps.tolist(), numbers.tolist(), strict=True)
-    return text.table(headings, ([f"{step:,}", *_formatted(row)] for step, row in rows))
+    rows = zip(steps.tolist(), format_rows(numbers, DIGITS), strict=True)
+    return text.table(headings, ([f"{step:,}", *row] for step, row in rows))
 
 
 @may_overflow
@@ -83,7 +85,7 @@ def _errors(run: Run, step: int) -> text.Html:
     predicted = run.problem.predict(rows, run.replay([step]).weights[0])
     errors = predicted - rows[:, -1]
     inputs = rows[:, design.intercept : -1][:, :WEIGHTS]
-    numbers = np.column_stack([inputs, rows[:, -1], predicted, errors, errors**2]).tolist()
+    numbers = np.column_stack([inputs, rows[:, -1], predicted, errors, errors**2])
     headings = [
         "Line",
         *design.names[design.intercept :][:WEIGHTS],
@@ -92,9 +94,5 @@ def _errors(run: Run, step: int) -> text.Html:
         "Error",
         "Error²",
     ]
-    lines = zip(design.lines, numbers, strict=False)
-    return text.table(headings, ([f"{line:,}", *_formatted(row)] for line, row in lines))
-
-
-def _formatted(row: list[float]) -> list[str]:
-    return [format_number(value, DIGITS) for value in row]
+    lines = zip(design.lines, format_rows(numbers, DIGITS), strict=False)
+    return text.table(headings, ([f"{line:,}", *row] for line, row in lines))

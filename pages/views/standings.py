@@ -2,17 +2,20 @@
 
 import math
 
+import numpy as np
 import streamlit as st
 
 from engine.analysis import work_until
-from engine.support import format_exact, format_number
 
 from ..charts.style import SERIES
 from ..shell import text
 from ..shell.session import current
 from ..shell.text import Html, tag
 from ..state.entrants import Standing, ranked
+from .numbers import format_column
 from .verdict import chip
+
+DIGITS = (4, 4, 12, 5)  # of the work to arrive and to converge, the rate, and the MSE
 
 
 def lab_buttons(results: list[Standing], axis: str) -> None:
@@ -32,24 +35,14 @@ def lab_buttons(results: list[Standing], axis: str) -> None:
 def standings_table(results: list[Standing], axis: str) -> Html:
     """The winner first, each with the colour of its path."""
     colors = {id(result): color for result, color in zip(results, SERIES, strict=False)}
+    order = ranked(results, axis)
+    numbers = np.array([_numbers(result, axis) for result in order])
+    columns = (format_column(c, digits, "–") for c, digits in zip(numbers.T, DIGITS, strict=True))
     rows = []
-    for place, result in enumerate(ranked(results, axis), 1):
+    for place, (result, *cells) in enumerate(zip(order, *columns, strict=True), 1):
         dot = Html(f'<span style="color:{colors[id(result)]}">●</span> ')
         name = tag("span", f"{place}. ", dot, result.name)
-        if trial := result.trial:
-            steps = (trial.arrived_at, trial.converged_at)
-            work = (work_until(trial, step, axis == "passes") for step in steps)
-            rows.append(
-                [
-                    name,
-                    chip(trial.verdict),
-                    *("–" if math.isinf(each) else format_number(each, 3) for each in work),
-                    format_exact(trial.rate),
-                    format_number(trial.run.mse, 5),
-                ]
-            )
-        else:
-            rows.append([name, result.refusal, "–", "–", "–", "–"])
+        rows.append([name, chip(result.trial.verdict) if result.trial else result.refusal, *cells])
     unit = axis.capitalize()
     headings = [
         "Entrant",
@@ -59,4 +52,13 @@ def standings_table(results: list[Standing], axis: str) -> Html:
         "Rate",
         "Final MSE",
     ]
-    return text.table(headings, rows, "dl-prose")
+    return text.table(headings, rows, "dl-prose dl-standings")
+
+
+def _numbers(result: Standing, axis: str) -> list[float]:
+    trial = result.trial
+    if not trial:
+        return [math.nan] * len(DIGITS)
+    steps = (trial.arrived_at, trial.converged_at)
+    work = (work_until(trial, step, axis == "passes") for step in steps)
+    return [*work, trial.rate, trial.run.mse]

@@ -1,5 +1,7 @@
 """The rule's formula, then the same formula with one step's real numbers."""
 
+import streamlit as st
+
 from engine import Diagnosis, Run
 from engine.descent import LOSSES, InspectedStep, inspect_step, rows_shrunk_at
 from engine.support import count, format_number, listing
@@ -8,15 +10,11 @@ from ..shell import text
 from ..shell.text import paragraph, tag
 from ..state.visit import Visit
 from .cursor import paused_step
+from .typeset import typeset
 
 WEIGHTS_IN_FULL = 12
 LISTED_LINES = 12
 DIGITS = 6
-
-
-class _OwnNames(dict[str, str]):
-    def __missing__(self, name: str) -> str:
-        return name
 
 
 def show(visit: Visit, diagnosis: Diagnosis) -> None:
@@ -30,26 +28,33 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     lead = f"Step {now:,}." if now else "Step 0 is the start. This is the update that comes next."
     design, formula = run.problem.design, run.plan.method.formula
     loss = LOSSES[run.plan.loss]
-    factor = f"{loss.factor:g}/{len(step.rows):,}" if loss.averaged else f"{loss.factor:g}"
-    general = [run.plan.method.source.formula.format(factor=factor)]
-    general += [*(line.format_map(_OwnNames()) for line in formula), "w = w − update"]
-    parts = [
-        paragraph(lead, _rows(run, step)),
-        tag("div", "\n".join(general), style="dl-formula"),
-    ]
+    factor = f"{loss.factor:g} / {len(step.rows)}" if loss.averaged else f"{loss.factor:g}"
+    gradient, _, remark = run.plan.method.source.formula.format(factor=factor).partition(", ")
+    text.write(paragraph(lead, _rows(run, step)))
+    rule, numbers = st.columns([1, 2], gap="medium")
+    with rule, st.container(key="typeset"):
+        st.latex(typeset([gradient, *formula, "w = w − update"]))
+    cards = []
     for j in range(min(design.size, WEIGHTS_IN_FULL)):
         worked = "\n".join(_worked(formula, step, j, design.symbols[j]))
-        parts += [tag("hr"), tag("b", design.label(j))]
-        parts.append(tag("div", worked, style="dl-formula"))
-    text.write(*parts)
-    notes = []
+        cards.append(
+            tag(
+                "div",
+                tag("b", design.label(j)),
+                tag("div", worked, style="dl-formula", tabindex="0"),
+            )
+        )
+    with numbers:
+        text.write(*cards, style="dl-worked")
+    notes = [f"In the first line: {remark.removeprefix('where ')}."] if remark else []
     if not run.problem.scaler.changes_nothing:
         notes.append("The numbers are in scaled units.")
     if "₀" in "".join(formula):
         notes.append("m₀ and v₀ are m and v after the step before.")
     if design.size > WEIGHTS_IN_FULL:
         notes.append(f"The first {WEIGHTS_IN_FULL} weights are shown.")
-    text.caption(" ".join(notes))
+    if notes:
+        text.caption(" ".join(notes))
 
 
 def _rows(run: Run, step: InspectedStep) -> str:

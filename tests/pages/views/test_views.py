@@ -18,7 +18,7 @@ def test_why_gives_the_rate_limit():
 
 def test_this_step_works_through_the_step_at_the_cursor():
     text = view("step", "&step=1").text
-    assert "Step 1. It uses all 3 rows. g =" in text
+    assert "Step 1. It uses all 3 rows." in text
     assert "g = -9.33333" in text
     assert "= 1.28 " in text
     assert "scaled units" not in text
@@ -33,9 +33,9 @@ def test_the_log_has_a_line_for_every_nth_step():
         return [row[2] for row in log.rows if len(row) == len(log.rows[0])][1:]
 
     log = view("log")
-    assert weights() == ["1", "1.28", "1.4816"]
+    assert weights() == ["1.0000", "1.2800", "1.4816"]
     log.enter("text_input", "A line every", "2")
-    assert weights() == ["1", "1.4816"]
+    assert weights() == ["1.0000", "1.4816"]
 
 
 def test_each_weight_has_a_chart():
