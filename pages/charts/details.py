@@ -10,13 +10,16 @@ from engine.support import format_number, may_overflow
 from ..stage.scene import Figure, Key, Mark
 from ..state.settings import Experiment
 from .curve import Curve, curve_figure
-from .geometry import Track, view_of
+from .geometry import Track, holding, view_of
 from .lab import path_of, shown_pair
-from .plane import Plane, units_of
-from .style import GREEN, HELD_OUT, NEUTRAL, OPTIMUM, RUN, axis, faded, layout, line, near, plain
+from .naming import with_names
+from .plane import RING_SIZE, STAR_SIZE, Plane, mark_at, units_of
+from .style import GREEN, HELD_OUT, NEUTRAL, OPTIMUM, RUN, axis, layout, line, near
+from .surface import CORNERS, Surface
 from .timeline import StepAxis
 
-SURFACE_GRID = 45
+SURFACE_MARGIN = 0.14  # room for the titles
+TITLE_GAP = 0.18  # between the floor and a title, in widths of the floor
 
 
 @may_overflow
@@ -49,68 +52,56 @@ def directions_figure(diagnosis: Diagnosis, frames: History, log_steps: bool) ->
     if errors.shape[1] > 1:
         curves.append(Curve("Flattest direction", GREEN, frames.steps, errors[:, -1]))
     steps = StepAxis(run.steps, log_steps)
-    return curve_figure(curves, run.problem.floor, steps, "excess", units_of(run.problem))
+    chart = curve_figure(curves, run.problem.floor, steps, "excess", units_of(run.problem))
+    return with_names(chart, {curve.color: curve.name for curve in curves})
 
 
 @may_overflow
 def surface_figure(
-    diagnosis: Diagnosis, frames: History, experiment: Experiment, now: int
+    diagnosis: Diagnosis, frames: History, experiment: Experiment, turn: float
 ) -> Figure:
-    """The MSE over two weights in 3D, with the path on it and a dot at step `now`."""
+    """The loss over two weights, turned by `turn` degrees, with the path on it."""
     problem = diagnosis.run.problem
     plane = Plane(problem, [path_of(diagnosis, frames)], shown_pair(diagnosis, experiment.pair))
-
-    def height(points: np.ndarray) -> np.ndarray:
-        weights = np.tile(plane.optimum, (*points.shape[:-1], 1))
-        weights[..., plane.pair] = points
-        return problem.objective(weights)
-
-    x, y = (np.linspace(*plane.view.span(i), SURFACE_GRID) for i in (0, 1))
-    path = plane.project(frames.weights)
-    path = np.where(
-        (abs(plane.view.fractions(path) - 0.5) <= 0.5).all(axis=1, keepdims=True), path, np.nan
-    )
-
-    def on_surface(points: np.ndarray, **style: object) -> dict[str, object]:
-        z = np.where(np.isnan(points[:, 0]), np.nan, height(points))
-        return {"type": "scatter3d", "x": points[:, 0], "y": points[:, 1], "z": z} | style
-
-    shading = [[0, "#cfd8e3"], [1, "#5d6b80"]]
-    z = height(np.stack(np.meshgrid(x, y), axis=-1))
-    surface = {"type": "surface", "x": x, "y": y, "z": z, "colorscale": shading, "opacity": 0.6}
-    here = path[frames.steps == now]
-    titles = [*plane.titles(), "MSE"]
-    axes = {
-        f"{name}axis": {
-            "title": {"text": plain(title)},
-            "gridcolor": faded(NEUTRAL, 0.4),
-            "nticks": 5,
-        }
-        for name, title in zip("xyz", titles, strict=True)
-    }
-    note = "Drag to turn."
+    surface, titles = Surface(plane, turn), plane.titles()
+    places = plane.view.fractions(plane.project(frames.weights))
+    places = np.where((abs(places - 0.5) <= 0.5).all(axis=1, keepdims=True), places, np.nan)
+    (x, y), start, optimum = map(surface.seen, (places, places[0], surface.center))
+    error = "MSE + penalty" if problem.ridge else "MSE"
+    still = surface.marks()
+    view = holding(np.concatenate([np.column_stack([m.x, m.y]) for m in still]), SURFACE_MARGIN)
+    note = f"Height and colour show the {error}."
     if problem.size > 2:
         note += " The other weights are held at their optimum."
-    camera = {"eye": {"x": 1.7, "y": -0.9, "z": 0.7}, "center": {"z": -0.15}}
+    hidden = [axis("", view.span(i), visible=False, fixedrange=True) for i in (0, 1)]
     return Figure(
         "The path on the loss surface",
-        f"The MSE as a surface over {titles[0]} and {titles[1]}, with the run's path on it.",
+        f"The {error} as a surface over {titles[0]} and {titles[1]}, with the run's path on it.",
+        [],
+        layout(hidden[0], hidden[1]) | {"margin": dict.fromkeys("lrtb", 0)},
         [
-            surface | {"showscale": False, "hoverinfo": "skip"},
-            on_surface(path, mode="lines", line={"color": RUN, "width": 6}),
-            on_surface(path[:1], mode="markers", marker={"color": NEUTRAL, "size": 6}),
-            on_surface(here, mode="markers", marker={"color": RUN, "size": 6}),
-            on_surface(
-                plane.center[None],
-                mode="markers",
-                marker={"color": OPTIMUM, "size": 6, "symbol": "diamond"},
-            ),
+            *still,
+            Mark("trail", x, y, RUN, 2.6),
+            mark_at("star", optimum, OPTIMUM, STAR_SIZE),
+            mark_at("label", optimum, OPTIMUM, text=["Optimum"]),
+            mark_at("ring", start, RUN, RING_SIZE),
+            mark_at("label", start, RUN, text=["Start"]),
+            *_surface_axes(surface, plane, error),
         ],
-        {
-            "scene": axes | {"camera": camera, "aspectratio": {"x": 1.2, "y": 1.2, "z": 0.7}},
-            "margin": dict.fromkeys("lrtb", 0),
-            "uirevision": units_of(problem),
-        },
-        legend=[Key("Path", RUN), Key("Start", NEUTRAL, "dot"), Key("Optimum", OPTIMUM, "dot")],
         note=note,
     )
+
+
+def _surface_axes(surface: Surface, plane: Plane, error: str) -> list[Mark]:
+    """Each weight's name and range beside its nearer edge, and the loss at the highest corner."""
+    marks = []
+    for i, title in enumerate(plane.titles()):
+        middles = surface.seen(np.roll([[0.5, -TITLE_GAP], [0.5, 1 + TITLE_GAP]], i, axis=1), 0)
+        ends = plane.view.span(i)
+        left, right = surface.seen(np.array([[0, 0], np.eye(2)[i]]), 0)[0]
+        span = " to ".join(format_number(end, 3) for end in ends[:: 1 if left < right else -1])
+        marks.append(mark_at("label", middles[:, middles[1].argmin()], "ink", text=[title, span]))
+    highest, weights = CORNERS[surface.height(CORNERS).argmax()], plane.optimum.copy()
+    weights[plane.pair] = plane.view.low + highest * plane.view.size
+    loss = format_number(float(plane.problem.objective(weights)), 3)
+    return [*marks, mark_at("note", surface.seen(highest), "ink", text=[f"{error} = {loss}"])]

@@ -7,14 +7,13 @@ import streamlit as st
 from engine import Diagnosis
 
 from ..charts.details import surface_figure, weight_figure
-from ..charts.lab import follower, run_id, step_at
-from ..charts.timeline import frames_of
+from ..charts.lab import follower
 from ..shell import text
 from ..shell.staging import stage
-from ..stage.scene import Scene
 from ..state.visit import Visit
 
 WEIGHTS_AT_ONCE = 9
+TURNS = {"Left": 70, "Front": -20, "Right": -110, "Back": 160}  # in degrees
 
 
 def each_weight(visit: Visit, diagnosis: Diagnosis) -> None:
@@ -35,8 +34,19 @@ def surface(visit: Visit, diagnosis: Diagnosis) -> None:
     """Draw the loss as a surface in 3D, with the path on it."""
     run = diagnosis.run
     if run.plan.size == 1:
-        text.write("With one weight, the surface is the curve in the middle chart above.")
+        text.write("With one weight, the surface is the curve in the large chart above.")
         return
-    frames, now = frames_of(run, visit.cursor), step_at(run, visit.cursor)
-    figure = surface_figure(diagnosis, frames, visit.experiment, now)
-    stage(Scene(run_id(run), [figure], follows=True), "surface_stage")
+    side = st.segmented_control(
+        "Seen from",
+        list(TURNS),
+        default=next(iter(TURNS)),
+        required=True,
+        key="surface_side",
+        persist_state="session",
+    )
+    scene = follower(
+        diagnosis,
+        visit.cursor,
+        lambda frames: [surface_figure(diagnosis, frames, visit.experiment, TURNS[side])],
+    )
+    stage(scene, "surface_stage")
