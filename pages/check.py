@@ -16,7 +16,7 @@ from .shell.session import current
 from .shell.staging import stage
 from .state.examples import EXAMPLES
 from .state.visit import Visit
-from .views.review import answer
+from .views.review import about_the_settings, answer
 from .views.summary import settings_summary
 
 LINE_TO_ADD = {
@@ -107,6 +107,8 @@ def _result(visit: Visit, review: Review) -> None:
         _against_the_lab(visit)
     if right := review.diagnosis:
         stage(review_scene(review, visit.experiment, visit.cursor), "check_stage")
+    about_the_settings(review)
+    if right:
         st.button("Open the right loop in the Lab", on_click=visit.open_right_loop, args=[right])
 
 

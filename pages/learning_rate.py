@@ -37,13 +37,17 @@ def page() -> None:
             st.button("Back to all rates", on_click=visit.compare_rates, args=(None,))
         else:
             standardize_button()
-    with st.container():
+    name = beta_name(visit.workspace.setup.method)
+    # Tabs, so that the map is not hidden under a screen of other charts.
+    rates, *beta = st.tabs(["Rates", "Rate against β"]) if name else [st.container()]
+    with rates:
         if visit.experiment.compared_rates:
             _typed_rates(visit.experiment.compared_rates)
         else:
             _every_rate()
-    if name := beta_name(visit.workspace.setup.method):
-        _rate_against_beta(name)
+    if name:
+        with beta[0]:
+            _rate_against_beta(name)
     if visit.experiment.presenting:
         choice("scaling", width=220)
 
@@ -108,7 +112,6 @@ def _rate_against_beta(name: str) -> None:
         visit.change(rate=rate, hyper=dict(setup.hyper) | {name: beta}, unit="steps", **same)
         visit.go_to("lab")
 
-    st.subheader("Rate against β", anchor=False)
-    text.write(map_summary(found))
+    text.write(map_summary(found), style="dl-headline")
     (beta,) = setup.hyper_values
     stage(map_scene(found, workspace.plan.largest_rate, beta), "map_stage", click=run_in_the_lab)

@@ -45,7 +45,7 @@ def page() -> None:
             for name in ("saddle_rate", "saddle_steps", "saddle_start"):
                 box(name)
             text.caption(
-                "Or click a start in the plane. Near the line w1 = 0, a click snaps onto it."
+                "Or drag the start in the plane. Near the line w1 = 0, it moves onto that line."
             )
 
     def start_at(place: Any) -> None:
@@ -55,9 +55,9 @@ def page() -> None:
         text.write(_story(visit.experiment), style="dl-headline")
     stage(saddle_scene(visit.experiment, visit.cursor), "saddle_stage", click=start_at)
     text.caption(
-        "Linear least squares has no saddle; this model does. The tie is exact only with w1 "
+        "The rows' pulls on w1 cancel exactly only with w1 "
         "exactly 0 and the rows summed in this order. From just beside that line, the full batch "
-        "lingers at the saddle and then escapes too."
+        "stays near the saddle for a while and then escapes too."
     )
 
 
@@ -69,7 +69,7 @@ def _story(experiment: Experiment) -> str:
         why = " for now; it is off the line, so more steps would free it"
     elif full.outcome == "minimum" and full.steps_at_saddle:
         lingered = count(rounded(full.steps_at_saddle, 2), "step")
-        why = f", after lingering at the saddle for about {lingered}"
+        why = f", after staying near the saddle for about {lingered}"
     else:
         why = ""
     return f"The full batch {_ending(full)}{why}. Taking single rows {_ending(single)}."

@@ -17,6 +17,7 @@ from .shell import text
 from .shell.session import current
 from .shell.staging import stage
 from .state.settings import SETTINGS, Experiment, Group, settings_in
+from .views.numbers import format_column
 
 SAME_OPTIMUM = 1e-6  # the relative gap in each weight that is put down to rounding
 
@@ -69,13 +70,9 @@ def page() -> None:
     headings = ["Scaling", "Condition number", "Rate limit"]
     headings += [f"Steps to converge at {FAIR_FRACTION:.0%} of it", "At the best rate"]
     facts = workspace.remember(("scalings", problem, loss), lambda: compare_scalings(problem, loss))
-    rows = [
-        [
-            SCALINGS[name],
-            *("never" if value is None else format_number(value, 3) for value in values),
-        ]
-        for name, *values in facts
-    ]
+    names, *numbers = zip(*facts, strict=True)
+    columns = [format_column(np.array(each, float), 3, "never") for each in numbers]
+    rows = zip((SCALINGS[name] for name in names), *columns, strict=True)
     st.subheader("Every scaling", anchor=False)
     text.write(text.table(headings, rows))
     shifts = "" if experiment.intercept else " Without an intercept, nothing is centred."

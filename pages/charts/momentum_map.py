@@ -5,27 +5,31 @@ import numpy as np
 from engine.analysis import MomentumMap
 from engine.support import Floats, format_number, rounded
 
-from ..stage.scene import Figure, Json, Key, Scene
-from .style import OPTIMUM, RED, axis, layout, line, markers
+from ..stage.scene import Figure, Json, Scene
+from .plane import STAR_SIZE, mark_at
+from .style import OPTIMUM, RED, RUN, axis, layout, line, markers
 
 COLOR_TICKS = 5
 
 
 def map_scene(found: MomentumMap, rate: float, beta: float) -> Scene:
-    """Theory's boundary, the quickest cell, and a ring at the Lab's `rate` and `beta`."""
+    """Theory's boundary, the quickest cell, and a dot at the Lab's `rate` and `beta`."""
     x, y = np.exp(_edges(np.log(found.rates))), _edges(found.betas)
-    ring = markers([rate], [beta], RED, 13, "circle-open")
-    ring["marker"]["line"] = {"width": 2.5}
-    data = [line(found.limits, found.betas, RED, 2.5, "dash"), ring]
-    legend = [Key("Theory's limit", RED, "dash")]
-    if x[0] <= rate <= x[-1]:
-        legend.append(Key("The Lab's rate and β", RED, "ring"))
+    data = [line(found.limits, found.betas, RED, 2.5, "dash")]
+    middle, here = len(found.betas) // 2, np.array([rate, beta])
+    limit = np.array([found.limits[middle], found.betas[middle]])
+    marks = [
+        mark_at("label", limit, RED, text=["Theory's limit"]),
+        mark_at("label", here, "ink", text=["The Lab's rate and β"]),
+    ]
+    dot = markers([rate], [beta], RUN, 13)
+    dot["marker"]["line"] = {"width": 2, "color": "white"}
+    data.append(dot)
     if quickest := found.quickest:
-        best_rate, best_beta, _ = quickest
-        star = markers([best_rate], [best_beta], OPTIMUM, 17, "star")
-        star["marker"]["line"] = {"width": 1, "color": "black"}  # it lies on the brightest colour
-        data = [_heatmap(x, y, found.steps), *data, star]
-        legend.append(Key("Quickest", OPTIMUM, "star"))
+        data.insert(0, _heatmap(x, y, found.steps))
+        best = np.array(quickest[:2])
+        marks.append(mark_at("star", best, OPTIMUM, STAR_SIZE))
+        marks.append(mark_at("label", best, "ink", text=["Quickest"]))
     figure = Figure(
         "Steps to converge, by rate and β (forecast)",
         f"The steps that {found.setup.method.label} is forecast to need at each rate and β.",
@@ -34,7 +38,7 @@ def map_scene(found: MomentumMap, rate: float, beta: float) -> Scene:
             axis("Learning rate (log)", (x[0], x[-1]), True, showgrid=False),
             axis("Momentum β", (y[0], y[-1]), showgrid=False),
         ),
-        legend=legend,
+        marks,
         note="Blank: it never converges. Click a place to run it in the Lab.",
         pointer="click",
     )

@@ -5,30 +5,29 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine import Trial, Verdict
-from engine.analysis import ILL_CONDITIONED, rank
+from engine import Problem, Trial, Verdict
 from engine.descent import Trajectory, milestones
-from engine.support import format_number
+from engine.support import format_number, may_overflow
 
-from ..stage.scene import Figure, Key, Scene, Timeline
+from ..stage.scene import Figure, Scene, Timeline
 from ..state.entrants import Standing
 from ..state.settings import Experiment
 from .curve import Band, Curve, band_of
 from .lab import run_id
+from .naming import with_names
 from .plane import Plane, WeightPath
 from .several_curves import several_curves
-from .style import SERIES, faded
+from .style import SERIES
 from .timeline import FRAMES, StepAxis, last_reached, paced, step_timeline
 
-WIDEST, NARROWEST = 7, 2  # of paths that share a valley's floor, so that each stays in view
-OPACITY = 0.6  # of those paths, so that the optimum shows through them
+HELD_VIEWS = 4  # a path that strays no farther, in widths of the view, widens it to stay inside
 FINISH_NOTE = "A line ends once its run has converged."
 
 
 def race_scene(
     results: Sequence[Standing], experiment: Experiment, cursor: float | None, whole: bool = False
 ) -> Scene:
-    """The entrants' paths and curves, `whole` or up to the finish. At least one must have run."""
+    """All the curves, then a plane for each, `whole` or up to the finish. One must have run."""
     ran = [(r.name, r.trial, color) for r, color in zip(results, SERIES, strict=False) if r.trial]
     runs = [trial.run for _, trial, _ in ran]
     passes = experiment.race_axis == "passes"
@@ -61,16 +60,11 @@ def race_scene(
             Curve(name, color, work, excess, width=2, upto=upto, sets_range=not diverges, band=band)
         )
 
-    plane = Plane(problem, paths, experiment.pair)
     x = StepAxis(last, experiment.log_steps, "Passes" if passes else "Step", finest)
     curve = several_curves(curves, problem, x, experiment)
     if not whole and any(trial.converged_at is not None for _, trial, _ in ran):
         curve = replace(curve, note=f"{FINISH_NOTE} {curve.note}")
-    contours = plane.figure()
-    if problem.spectrum.condition_number >= ILL_CONDITIONED:
-        winner_first = sorted(ran, key=lambda each: rank(each[1], passes))
-        contours = _layered(contours, [color for _, _, color in winner_first])
-    keys = [*(Key(name, color) for name, _, color in ran), *contours.legend]
+    curve = with_names(curve, {color: name for name, _, color in ran})
     if passes:
         labels = [
             f"pass {format_number(value, 3)} of {format_number(last, 3)}"
@@ -81,8 +75,9 @@ def race_scene(
         timeline = step_timeline(ticks, cursor)
     return Scene(
         "".join(map(run_id, runs)) + experiment.race_axis,
-        [replace(contours, legend=keys, options=plane.pair_options()), curve],
+        [curve, *_planes(problem, paths, experiment.pair)],
         timeline,
+        hero=0,
     )
 
 
@@ -95,12 +90,23 @@ def _to_the_finish(trial: Trial) -> Trajectory:
     return Trajectory(path.problem, path.steps[:kept], path.weights[:kept])
 
 
-def _layered(plane: Figure, colors: Sequence[str]) -> Figure:
-    """With the trail of the first colour widest and lowest, and that of the last on top."""
-    trails = {mark.color: mark for mark in plane.marks if mark.kind == "trail"}
-    widths = np.linspace(NARROWEST, WIDEST, len(colors))[::-1].tolist()
-    layers = [
-        replace(trails[color], width=w, color=faded(color, OPACITY))
-        for color, w in zip(colors, widths, strict=True)
-    ]
-    return replace(plane, marks=[*(mark for mark in plane.marks if mark.kind != "trail"), *layers])
+@may_overflow
+def _planes(
+    problem: Problem, paths: Sequence[WeightPath], pair: Sequence[int] | None
+) -> list[Figure]:
+    """One for each path, all with the same view. In one plane, they would hide each other."""
+    close = Plane(problem, paths, pair)
+
+    def strays(path: WeightPath) -> bool:
+        places = close.view.fractions(close.project(path.trajectory.weights))
+        return not abs(places - 0.5).max() <= HELD_VIEWS
+
+    plane = Plane(problem, [replace(path, may_leave_view=strays(path)) for path in paths], pair)
+    figures: list[Figure] = []
+    for path in paths:
+        plane.paths = [path]
+        unlabelled = [mark for mark in plane.landmarks() if mark.kind != "label"]
+        chart = plane.figure(unlabelled if figures else None)
+        note = "" if figures else chart.note
+        figures.append(replace(chart, title=path.name, note=note, options=plane.pair_options()))
+    return figures

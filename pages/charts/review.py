@@ -9,17 +9,19 @@ from engine import Review, Run, Verdict
 from engine.descent import Trajectory, weights_after
 from engine.support import Floats, may_overflow
 
-from ..stage.scene import Figure, Key, Option, Scene, Series
+from ..stage.scene import Figure, Option, Scene, Series
 from ..state.settings import Experiment
 from .curve import Curve, curve_figure, curve_options
 from .fit import Companion, fit_figure
 from .lab import run_id
+from .naming import with_names
 from .plane import Plane, WeightPath, units_of
 from .style import GREEN, RUN
 from .timeline import StepAxis, step_timeline
 
 YOURS, RIGHT = "Your loop", "A right loop"
 RIGHT_COLOR = GREEN
+NAMES = {RUN: YOURS, RIGHT_COLOR: RIGHT}
 RIGHT_WIDTH = 5  # wider than the student's line, so that both show where they agree
 RUNAWAY = 100  # times the first MSE; a path that ends above this may leave the plane's view
 
@@ -71,21 +73,19 @@ def _curve(yours: Trajectory, right: Trajectory, experiment: Experiment) -> Figu
     ]
     x, problem = StepAxis(int(yours.steps[-1]), experiment.log_steps), yours.problem
     chart = curve_figure(curves, problem.floor, x, experiment.curve, units_of(problem))
-    right_key, your_key, *others = chart.legend
-    return replace(chart, legend=[your_key, right_key, *others], options=curve_options(experiment))
+    return replace(with_names(chart, NAMES), options=curve_options(experiment))
 
 
 def _plane(yours: _Loop, right: _Loop, experiment: Experiment) -> Figure:
     paths = [WeightPath(RIGHT, RIGHT_COLOR, *right), WeightPath(YOURS, RUN, *yours)]
     plane = Plane(yours.path.problem, paths, experiment.pair)
-    chart = plane.figure()
+    chart = with_names(plane.figure(), NAMES)
     return replace(
         chart,
         marks=[
             replace(mark, width=RIGHT_WIDTH) if mark.color == RIGHT_COLOR else mark
             for mark in chart.marks
         ],
-        legend=[Key(YOURS, RUN), Key(RIGHT, RIGHT_COLOR), *chart.legend],
         options=plane.pair_options(),
     )
 

@@ -6,32 +6,73 @@ from functools import cache
 import numpy as np
 
 from engine.model import SADDLE_MODEL
-from engine.support import format_numbers, may_overflow
+from engine.support import Floats, format_numbers, may_overflow
 
-from ..stage.scene import Figure, Json, Key, Mark, Scene, Series
+from ..stage.scene import Figure, Mark, Scene, Series
 from ..state.settings import SADDLE_SETTINGS, Experiment
 from ..state.workspace import saddle_runs_of
 from .curve import Curve, curve_figure, curve_options
 from .geometry import Viewport, holding
-from .plane import CONTOUR, LANDMARK_KEYS, landmarks
-from .style import GREEN, NEUTRAL, RED, RUN, axis, layout, markers, near
+from .naming import with_names
+from .plane import RING_SIZE, STAR_SIZE, TINT, mark_at
+from .style import (
+    GREEN,
+    NEUTRAL,
+    OPTIMUM,
+    RED,
+    RUN,
+    axis,
+    layout,
+    markers,
+    near,
+    with_gaps,
+)
 from .timeline import StepAxis, last_reached, step_timeline
 
 VIEW = Viewport(np.array([-1.8, -1.5]), np.array([1.8, 1.5]))
 FIT_SPAN = (-0.5, 5.0)
+LEVELS = np.array([0.08, 0.3, 0.62, 1, 1.25, 2, 4, 8, 16, 32])  # times the MSE at the saddle
+RAYS = 361
+ROUNDING = 1e-9
 
 
 @cache
-def _contours() -> Json:
-    x, y = np.linspace(-3, 3, 91), np.linspace(-3, 3, 91)
-    height = np.log(1 + SADDLE_MODEL.mse(np.stack(np.meshgrid(x, y), axis=-1)))
+def _contours() -> list[Mark]:
     # One level passes through the saddles, where it crosses itself.
-    spacing = float(np.log(1 + SADDLE_MODEL.mse(SADDLE_MODEL.saddles[0]))) / 4
-    return {
-        **{"type": "contour", "x": x, "y": y, "z": height.astype(np.float32)},
-        "contours": {"coloring": "none", "start": spacing, "end": 14 * spacing, "size": spacing},
-        "line": {"color": CONTOUR, "width": 1},
-    }
+    at_the_saddle = float(SADDLE_MODEL.mse(SADDLE_MODEL.saddles[0]))
+    levels = at_the_saddle * LEVELS
+    outlines = (_outline(level).astype(np.float32) for level in levels)
+    return [Mark("line", x, y, "page", 0.6, fill=TINT) for x, y in outlines]
+
+
+def _outline(level: float) -> Floats:
+    """x and y around the weights whose MSE is under `level`.
+
+    At distance r along a ray from (0, 0), the MSE is a·r⁴ − 2b·r² + c, so r² solves a quadratic.
+    """
+    angles = np.linspace(0, 2 * np.pi, RAYS)
+    rays = np.column_stack([np.cos(angles), np.sin(angles)])
+    shapes, y = SADDLE_MODEL.predict(rays, SADDLE_MODEL.x), SADDLE_MODEL.y
+    a, b, c = (shapes**2).mean(axis=1), (shapes * y).mean(axis=1), (y**2).mean()
+    discriminant = b**2 - a * (c - level)
+    root, meets = np.sqrt(np.maximum(discriminant, 0)), discriminant > -ROUNDING
+    outer, inner = (np.sqrt(np.maximum(b + r, 0) / a)[:, None] * rays for r in (root, -root))
+    if meets.all():  # a ring around the peak at (0, 0)
+        pieces = [outer, inner[::-1]]
+    else:  # an island around each minimum
+        upper = meets & (angles < np.pi)
+        island = np.concatenate([outer[upper], inner[upper][::-1], outer[upper][:1]])
+        pieces = [island, -island]
+    return with_gaps(np.moveaxis(np.array(pieces), -1, 0))
+
+
+def _landmarks(start: Floats) -> list[Mark]:
+    marks = [mark_at("ring", start, NEUTRAL, RING_SIZE)]
+    for minimum in SADDLE_MODEL.minima:
+        marks.append(mark_at("star", minimum, OPTIMUM, STAR_SIZE))
+        marks.append(mark_at("label", minimum, OPTIMUM, text=["Minimum"]))
+    marks += [mark_at("label", saddle, RED, text=["Saddle"]) for saddle in SADDLE_MODEL.saddles]
+    return [*marks, mark_at("label", start, "ink", text=["Start"])]
 
 
 @may_overflow
@@ -62,20 +103,17 @@ def saddle_scene(experiment: Experiment, cursor: float | None, concealed: bool =
         curves, 0.0, StepAxis(experiment.saddle_steps, experiment.log_steps), experiment.curve
     )
     full_batch, single_rows = histories
-    keys = [Key(curve.name, curve.color) for curve in curves]
+    names = {curve.color: curve.name for curve in curves}
     plane = Figure(
-        "Path of w0 and w1",
+        "y ≈ (w0 + w1 · x)²",
         f"From {format_numbers(start)}, the full batch ends at "
         f"{format_numbers(full_batch.weights[-1])} "
         f"and single rows at {format_numbers(single_rows.weights[-1])}.",
         [
-            _contours(),
-            *landmarks(start, SADDLE_MODEL.minima),
             markers(SADDLE_MODEL.saddles[:, 0], SADDLE_MODEL.saddles[:, 1], RED, 17, "x"),
         ],
-        layout(axis("w0", view.span(0)), axis("w1", view.span(1))),
-        trails,
-        [*LANDMARK_KEYS, Key("Saddle", RED, "cross")],
+        layout(axis("w0", view.span(0), showgrid=False), axis("w1", view.span(1), showgrid=False)),
+        [*_contours(), *trails, *_landmarks(start)],
         pointer="click",
     )
     fit = Figure(
@@ -84,12 +122,16 @@ def saddle_scene(experiment: Experiment, cursor: float | None, concealed: bool =
         [markers(SADDLE_MODEL.x, SADDLE_MODEL.y, NEUTRAL, 8)],
         layout(axis("x", (x[0], x[-1])), axis("y", FIT_SPAN)),
         fits,
-        keys,
     )
     settings = [getattr(experiment, name) for name in SADDLE_SETTINGS]
     return Scene(
         f"saddle{settings}{concealed}",
-        [replace(curve, legend=keys, options=curve_options(experiment)), plane, fit],
+        [
+            with_names(replace(curve, legend=[], options=curve_options(experiment)), names),
+            with_names(plane, names),
+            fit,
+        ],
         step_timeline(steps, cursor),
         rows,
+        hero=1,
     )

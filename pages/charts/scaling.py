@@ -8,14 +8,15 @@ from engine import Diagnosis, Problem
 from engine.model import SCALINGS
 from engine.support import Floats, format_number, may_overflow
 
-from ..stage.scene import Figure, Key, Mark, Scene, Series, Timeline
+from ..stage.scene import Cell, Figure, Mark, Scene, Series, Timeline
 from ..state.settings import Experiment
 from .curve import Curve
 from .geometry import Viewport, ellipses
-from .lab import ReadoutRow, path_of, run_id, short_readout
-from .plane import CONTOUR, OPTIMUM_KEY, Plane, chosen_pair, landmarks
+from .lab import path_of, run_id
+from .naming import with_names
+from .plane import RING_SIZE, STAR_SIZE, TINT, Plane, chosen_pair, mark_at
 from .several_curves import several_curves
-from .style import GREEN, LARGEST, NEUTRAL, RUN, axis, layout, with_gaps
+from .style import GREEN, LARGEST, OPTIMUM, RUN, axis, layout
 from .timeline import StepAxis, frames_of, last_reached, step_timeline
 
 MORPH_SECONDS = 6
@@ -28,7 +29,7 @@ def side_by_side(
     """The two runs' planes, and both their MSE curves, on one timeline."""
     steps = frames_of(max(raw.run, scaled.run, key=lambda run: run.steps)).steps
     pair = chosen_pair(raw.run.problem, experiment.pair)  # left alone, each would choose its own
-    planes, curves, readouts = [], [], []
+    planes, curves, columns = [], [], []
     for diagnosis, color in ((raw, RUN), (scaled, GREEN)):
         run, problem = diagnosis.run, diagnosis.run.problem
         name = "Raw" if diagnosis is raw else SCALINGS[problem.scaling]
@@ -39,31 +40,26 @@ def side_by_side(
         title = f"{name}, at rate {format_number(run.plan.rates[0])}: {diagnosis.verdict}"
         planes.append(replace(plane.figure(), title=title, options=plane.pair_options()))
         curves.append(Curve(name, color, frames.steps, problem.excess(frames.weights), upto=upto))
-        headings, *rows = short_readout(run, frames.weights[upto])
-        headings = headings._replace(now=name, gap=f"{name}: gap")
-        if problem.ridge:
-            headings = headings._replace(optimum=f"{name}: optimum")
-            rows = [*rows[: problem.size], _mse_row(problem, frames.weights[upto])]
-        readouts.append([headings, *rows])
-    x = StepAxis(steps[-1], experiment.log_steps)
-    table: list[list[str | Series]] = []
-    for left, right in zip(*readouts, strict=True):
-        own_optimum = [right.optimum] if raw.run.problem.ridge else []
-        table.append(
-            [left.name, left.optimum, left.now, left.gap, *own_optimum, right.now, right.gap]
-        )
+        name_of_optimum = f"{name}: optimum" if problem.ridge else "Optimum"
+        columns.append(_column(name, problem, frames.weights[upto]))
+        if problem.ridge or diagnosis is scaled:  # without a ridge, they share their optimum
+            columns.append(_column(name_of_optimum, problem, run.working_optimum[None]))
+    x, design = StepAxis(steps[-1], experiment.log_steps), raw.run.problem.design
+    row_names = ["", *map(design.label, range(design.size)), "MSE"]
+    chart = several_curves(curves, raw.run.problem, x, experiment)
     return Scene(
         run_id(raw.run) + run_id(scaled.run),
-        [*planes, several_curves(curves, raw.run.problem, x, experiment)],
+        [*planes, with_names(chart, {curve.color: curve.name for curve in curves})],
         step_timeline(steps, cursor),
-        table,
+        list(zip(row_names, *columns, strict=True)),
     )
 
 
-def _mse_row(problem: Problem, weights: Floats) -> ReadoutRow:
-    """It has no gap: a ridge's optimum does not have the least MSE."""
-    at_optimum = problem.mse(problem.working_optimum[None])
-    return ReadoutRow("MSE", Series(problem.mse(weights)), Series(at_optimum), "")
+@may_overflow
+def _column(heading: str, problem: Problem, working: Floats) -> list[Cell]:
+    """Each weight in the data's units and then the MSE, in each frame."""
+    weights = problem.denoised(problem.scaler.to_original(working))
+    return [heading, *map(Series, weights.T), Series(problem.mse(working))]
 
 
 @may_overflow
@@ -82,28 +78,28 @@ def morph(stages: list[tuple[float, Diagnosis]], experiment: Experiment) -> Scen
     columns = [run.problem.root[:, pair] * unit for run, unit in zip(runs, units, strict=True)]
     contours = np.array([ellipses(each, np.zeros(2), MORPH_VIEW) for each in columns])
     x, y = np.moveaxis(paths, -1, 0)
-    rings_x, rings_y = with_gaps(np.moveaxis(contours, 1, 0)).astype(np.float32)
+    rings = contours.transpose(2, 1, 0, 3).astype(np.float32)
     symbols = [runs[0].problem.design.symbols[j] for j in pair]
     x_axis, y_axis = (
-        axis(f"{symbol} − optimum, relative", MORPH_VIEW.span(0)) for symbol in symbols
+        axis(f"{symbol} − optimum, relative", MORPH_VIEW.span(0), showgrid=False)
+        for symbol in symbols
     )
     plane = Figure(
         "From raw to standardized",
         "As the columns are scaled, the contours round out and the path straightens.",
-        landmarks(np.full(2, np.nan), np.zeros((1, 2))),
+        [],
         layout(x_axis, y_axis | {"scaleanchor": "x"}),
         [
-            Mark("line", rings_x, rings_y, CONTOUR, 1),
+            *(Mark("line", ring[0], ring[1], "page", 0.6, fill=TINT) for ring in rings),
             Mark("line", x, y, RUN, 2.5),
-            Mark("dots", x[:, :1], y[:, :1], NEUTRAL, 5),
             Mark("dots", x[:, -1:], y[:, -1:], RUN, 5),
+            mark_at("star", np.zeros(2), OPTIMUM, STAR_SIZE),
+            mark_at("label", np.zeros(2), OPTIMUM, text=["Optimum"]),
+            Mark("ring", x[:, :1], y[:, :1], RUN, RING_SIZE),
+            Mark("label", x[:, :1], y[:, :1], RUN, text=["Start"]),
+            Mark("label", x[:, -1:], y[:, -1:], RUN, text=[f"Step {runs[0].steps:,}"]),
         ],
-        [
-            Key("Start", NEUTRAL, "dot"),
-            Key(f"Step {runs[0].steps:,}", RUN, "dot"),
-            OPTIMUM_KEY,
-        ],
-        "Both axes have the same scale."
+        note="Both axes have the same scale."
         if experiment.equal_axes
         else "Each axis is stretched to hold the path. Standardized, they have the same scale.",
     )

@@ -4,16 +4,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine import Diagnosis, Trial, Verdict
 from engine.analysis import rough_steps
 from engine.support import Floats, count, format_distinct, format_exact, format_number, may_overflow
 
-from ..stage.scene import Array, Figure, Json, Key, Mark, Scene, Timeline
+from ..stage.scene import Array, Figure, Json, Mark, Scene, Timeline
 from ..state.settings import Experiment
+from .bars import weight_bars
 from .curve import BAND_NOTE, ErrorAxis, band_mark, band_of, curve_options
-from .lab import short_readout
-from .plane import Plane, WeightPath, units_of
+from .measure import Measure
+from .plane import Plane, WeightPath, mark_at, units_of
 from .style import (
     GREEN,
     NEUTRAL,
@@ -23,7 +25,6 @@ from .style import (
     axis,
     faded,
     layout,
-    line,
     markers,
     padded,
 )
@@ -34,6 +35,8 @@ NEVER = 5.0  # times the most steps: where a run with no number of steps is plot
 NEVER_GAP = 0.1  # and this much of the axis above that, to keep its label clear
 LOWEST_ERROR, HIGHEST_ERROR = 1e-16, 100  # times the first error: the range that is plotted
 BAND_STRETCHES = 48
+LOW_ON_LINE = 0.2  # of the way from 1 to the middle of the axis
+APART = 1.5  # rates within this ratio would be drawn on top of each other
 
 
 @may_overflow
@@ -52,6 +55,7 @@ def sweep_scene(
     final = np.clip(excess[:, -1], LOWEST_ERROR * start, HIGHEST_ERROR * start)
     error = "MSE + penalty" if problem.ridge else "MSE"
     error_chart = _against_rate(trials, best, f"Final {error} above the optimum", final)
+    error_chart = replace(error_chart, marks=[*error_chart.marks, *_verdict_labels(trials, final)])
     steps_chart = _steps_chart(trials, best)
 
     bands = [band_of(trial.run, BAND_STRETCHES) for trial in trials]
@@ -64,6 +68,8 @@ def sweep_scene(
     x = StepAxis(best.run.plan.steps, experiment.log_steps)
     floor, keys = y.floor_line(x)
     marks = _whole_path(x.place(steps), y.place(excess))
+    corner = np.append(x.ends[-1], y.floor)
+    marks += [mark_at("note", corner, key.color, text=[key.label]) for key in keys]
     if bursts:
         band_x = x.place(_evened([band.steps.astype(float) for band in bands]))
         band_y = y.place(_evened([band.excess for band in bands]))
@@ -74,8 +80,7 @@ def sweep_scene(
         floor,
         layout(x.settings, y.settings, units_of(problem)),
         marks,
-        keys,
-        BAND_NOTE if bursts else "",
+        note=BAND_NOTE if bursts else "",
         options=curve_options(experiment),
     )
 
@@ -97,13 +102,12 @@ def sweep_scene(
         + ("" if trial.converged_at is None else f" in {count(trial.converged_at, 'step')}")
         for trial in trials
     ]
-    headings, *rows = short_readout(best.run, weights[:, -1])
     times = np.linspace(0, SECONDS, len(rates))
     return Scene(
         f"sweep{units_of(problem)}{hash(trials[0].run.plan)}",
         [error_chart, steps_chart, path_chart, curve],
         Timeline("Rate", rates, times, labels, cursor, tween=False, action="Use in the Lab"),
-        [list(row) for row in (headings._replace(now="At the end"), *rows)],
+        weight_bars(best, weights[:, -1], Measure.chosen(best.run, experiment)),
     )
 
 
@@ -140,14 +144,52 @@ def _steps_chart(trials: Sequence[Trial], best: Diagnosis) -> Figure:
         "ticktext": [*map(format_number, ticks), top],
         "title": {"text": ""},
     }
-    rate, limit = best.trial.rate, best.stable_rate
-    data, legend = list(chart.data), [Key(f"Best: {format_exact(rate)}", GREEN, "dash")]
-    if limit:
-        legend.append(Key(f"Limit: {format_distinct(rate, limit)[1]}", RED, "dash"))
+    marks = [*chart.marks, *_rate_labels(best, np.sqrt(never))]
     if is_forecast.any():
-        data.insert(0, line(rates[[0, -1]], [plan.steps] * 2, NEUTRAL, 1.5, "dash"))
-        legend += [Key("The run's length", NEUTRAL, "dash"), Key("Forecast", NEUTRAL, "ring")]
-    return replace(chart, data=data, layout=chart.layout | {"yaxis": y}, legend=legend)
+        middle = np.flatnonzero(is_forecast)[is_forecast.sum() // 2]
+        marks += [
+            _dashed(rates[[0, -1]], [plan.steps] * 2, NEUTRAL),
+            _note(rates[0], plan.steps, "ink", f"this run: {count(plan.steps, 'step')}"),
+            _note(rates[middle], values[middle], "ink", "forecast"),
+        ]
+    return replace(chart, layout=chart.layout | {"yaxis": y}, marks=marks)
+
+
+def _dashed(x: ArrayLike, y: ArrayLike, color: str) -> Mark:
+    """As one row for all frames, which makes labels avoid it."""
+    return Mark("line", np.array([x], float), np.array([y], float), color, 1.5, dashed=True)
+
+
+def _note(rate: float, height: float, color: str, words: str) -> Mark:
+    return mark_at("note", np.array([rate, height], float), color, text=[words])
+
+
+def _best_apart(best: Diagnosis) -> bool:
+    """Whether the best rate is far enough from the limit to get a line of its own."""
+    return not best.stable_rate or not 1 / APART < best.trial.rate / best.stable_rate < APART
+
+
+def _rate_labels(best: Diagnosis, height: float) -> list[Mark]:
+    """The limit's is low on its line and the best rate's is at `height`, so that both have room."""
+    rate, limit, marks = best.trial.rate, best.stable_rate, []
+    if limit:
+        marks.append(
+            _note(limit, height**LOW_ON_LINE, RED, f"limit: {format_distinct(rate, limit)[1]}")
+        )
+    if _best_apart(best):
+        marks.append(_note(rate, height, GREEN, f"best: {format_exact(rate)}"))
+    return marks
+
+
+def _verdict_labels(trials: Sequence[Trial], values: Floats) -> list[Mark]:
+    """Each verdict's name, at the middle one of its points."""
+    marks = []
+    for verdict, color in VERDICT_COLORS.items():
+        if places := [i for i, trial in enumerate(trials) if trial.verdict is verdict]:
+            middle = places[len(places) // 2]
+            point = np.array([trials[middle].rate, values[middle]])
+            marks.append(mark_at("label", point, color, text=[verdict.capitalize()]))
+    return marks
 
 
 def _against_rate(
@@ -163,18 +205,20 @@ def _against_rate(
     hollow = np.zeros(len(trials), bool) if is_forecast is None else is_forecast
     span = padded(np.append(values, lowest), log=True)
     data: list[Json] = []
-    legend = []
     for verdict, color in VERDICT_COLORS.items():
         if (has_it := np.array([trial.verdict is verdict for trial in trials])).any():
             solid = "triangle-up" if verdict is Verdict.DIVERGED else "circle"
             for which, symbol in ((has_it & ~hollow, solid), (has_it & hollow, "circle-open")):
                 if which.any():
                     data.append(markers(rates[which], values[which], color, 6, symbol))
-            legend.append(Key(verdict.capitalize(), color, "dot"))
     rate, limit = best.trial.rate, best.stable_rate
-    data.insert(0, line([rate, rate], span, GREEN, 1.5, "dot"))
+    cursor = Mark("line", np.column_stack([rates, rates]), np.array(span), faded(RUN, 0.7), 2)
+    # Labels avoid only lines that move, so this unseen one keeps them off the points.
+    marks = [cursor, Mark("line", rates[None], values[None], faded(NEUTRAL, 0))]
+    if _best_apart(best):
+        marks.append(_dashed([rate, rate], span, GREEN))
     if limit:
-        data.insert(0, line([limit, limit], span, RED, 1.5, "dash"))
+        marks.append(_dashed([limit, limit], span, RED))
     converged = sum(trial.verdict is Verdict.CONVERGED for trial in trials)
     return Figure(
         title,
@@ -184,7 +228,6 @@ def _against_rate(
             axis("Learning rate (log)", padded(rates, True, 0.03), True),
             axis("Error (log)", span, True),
         ),
-        [Mark("line", np.column_stack([rates, rates]), np.array(span), faded(RUN, 0.7), 2)],
-        legend,
+        marks,
         pointer="scrub",
     )

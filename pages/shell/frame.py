@@ -35,7 +35,7 @@ def show(page: Any, pages: Mapping[str, Any]) -> None:
     visit.enter_page(page.title)
 
     st.logo(_file("logo.svg"), size="large")
-    styles = _file("style.css")
+    styles = _file("style.css") + _file("pages.css")
     if visit.experiment.presenting:
         styles += _file("presenting.css")
     st.html(f"<style>{styles}</style>")

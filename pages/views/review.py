@@ -28,12 +28,16 @@ def code_pair(review: Review) -> None:
 
 
 def answer(review: Review) -> None:
-    """The loop first, then its settings."""
+    """What the loop does, and the line that mends it."""
     lead, *details = review.about_the_loop
     text.write(text.tag("div", text.tag("b", lead), role="status"), style="dl-headline")
     if details:
         text.write(" ".join(details))
     code_pair(review)
+
+
+def about_the_settings(review: Review) -> None:
+    """What even a right loop would do with these settings."""
     if review.about_the_settings:
         first, *others = review.about_the_settings
         text.write(text.tag("b", first), " ", " ".join(others))

@@ -48,7 +48,7 @@ def test_race_by_deep_link_on_a_fresh_server(visit):
 
 def test_scaling_side_by_side_and_the_morph(visit):
     scaling = visit("/scaling")
-    expect(scaling.row("w0")).to_have_text("w0 (intercept)13,29081.15-99.4%13,2900%")
+    expect(scaling.row("w0")).to_have_text("w0 (intercept)81.1513,29013,290")
     expect(scaling.page.get_by_role("row", name="Standard 1 1 8 1")).to_be_attached()
     scaling.click("Both axes to the same scale")
     scaling.page.wait_for_function("document.querySelector('.dl-plot').layout.yaxis.scaleanchor")
@@ -70,6 +70,7 @@ def test_the_saddle_and_a_click_that_snaps_to_its_line(visit):
 
 def test_a_click_on_the_map_of_rate_against_beta_opens_that_run(visit):
     rates = visit("/learning-rate?data=penguins&optimizer=momentum")
+    rates.page.get_by_role("tab", name="Rate against β").click()
     plot = rates.page.locator(".st-key-map_stage .dl-plot")
     expect(plot.locator(".heatmaplayer image")).to_be_attached()
     plot.scroll_into_view_if_needed()
