@@ -8,7 +8,7 @@ import streamlit as st
 from engine import Run, diagnose
 from engine.analysis import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
 from engine.model import SCALINGS
-from engine.support import format_number
+from engine.support import format_number, rounded
 
 from .charts.scaling import morph, side_by_side
 from .controls.sidebar import sidebar
@@ -19,6 +19,7 @@ from .shell.staging import stage
 from .state.settings import SETTINGS, Experiment, Group, settings_in
 from .views.numbers import format_column
 
+DIGITS = 3  # of the forecasts in the table
 SAME_OPTIMUM = 1e-6  # the relative gap in each weight that is put down to rounding
 
 
@@ -71,7 +72,10 @@ def page() -> None:
     headings += [f"Steps to converge at {FAIR_FRACTION:.0%} of it", "At the best rate"]
     facts = workspace.remember(("scalings", problem, loss), lambda: compare_scalings(problem, loss))
     names, *numbers = zip(*facts, strict=True)
-    columns = [format_column(np.array(each, float), 3, "never") for each in numbers]
+    columns = [
+        format_column((rounded(value, DIGITS) for value in np.array(each, float)), DIGITS, "never")
+        for each in numbers
+    ]
     rows = zip((SCALINGS[name] for name in names), *columns, strict=True)
     st.subheader("Every scaling", anchor=False)
     text.write(text.table(headings, rows))

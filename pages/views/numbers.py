@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 
 from engine.support import Floats, format_number, rounded
 
-LARGEST_IN_FULL = 1e7
-SMALLEST_IN_FULL = 1e-4
-FEWEST_DIGITS = 2  # that the smallest number keeps; otherwise the column gets exponents
+SMALLEST_IN_FULL, LARGEST_IN_FULL = 1e-4, 1e7  # for the smallest number of a column
+FEWEST_DIGITS = 2  # that the smallest number keeps
+LONGEST = 11  # digits; a column that needs more gets exponents
 
 
 def format_column(numbers: Iterable[float], digits: int, missing: str = "") -> list[str]:
@@ -28,13 +28,14 @@ def format_rows(numbers: Floats, digits: int) -> list[tuple[str, ...]]:
 def _writer(sizes: list[float], digits: int) -> Callable[[float], str]:
     """Zeros that every number would end in are left out."""
     largest, smallest = max(sizes, default=1), min(sizes, default=1)
-    most = max(digits - 1 - math.floor(math.log10(largest)), 0)
-    decimals = next(n for n in range(most + 1) if all(round(s, n) == round(s, most) for s in sizes))
-    keeps_enough = smallest >= 10 ** (FEWEST_DIGITS - 1 - most) or all(
-        round(size, most) == size for size in sizes
-    )
-    if smallest >= SMALLEST_IN_FULL and largest < LARGEST_IN_FULL and keeps_enough:
-        return lambda value: f"{value:,.{decimals}f}"
+    high, low = (math.floor(math.log10(size)) for size in (largest, smallest))
+    if SMALLEST_IN_FULL <= smallest < LARGEST_IN_FULL:
+        most = max(digits - 1 - high, FEWEST_DIGITS - 1 - low, 0)
+        decimals = next(
+            n for n in range(most + 1) if all(round(s, n) == round(s, most) for s in sizes)
+        )
+        if high + 1 + decimals <= LONGEST:
+            return lambda value: f"{value:,.{decimals}f}"
     needed = next(
         n for n in range(1, digits + 1) if all(rounded(s, n) == rounded(s, digits) for s in sizes)
     )

@@ -49,7 +49,9 @@ def test_race_by_deep_link_on_a_fresh_server(visit):
 def test_scaling_side_by_side_and_the_morph(visit):
     scaling = visit("/scaling")
     expect(scaling.row("w0")).to_have_text("w0 (intercept)81.1513,29013,290")
-    expect(scaling.page.get_by_role("row", name="Standard 1 1 8 1")).to_be_attached()
+    expect(
+        scaling.page.get_by_role("row", name=re.compile(r"Standard 1\S* 1\S* 8 1"))
+    ).to_be_attached()
     scaling.click("Both axes to the same scale")
     scaling.page.wait_for_function("document.querySelector('.dl-plot').layout.yaxis.scaleanchor")
     morph = scaling.page.locator(".st-key-morph_stage")

@@ -14,7 +14,7 @@ from pages.views.typeset import typeset
         ([8, 16239, math.inf], ["8", "16,239", "–"]),
         ([3.21e9, 3.1928e9], ["3.210e9", "3.193e9"]),
         ([260, 7.2e-7, 0], ["2.6e2", "7.2e-7", "0"]),
-        ([5e-324, 1e308], ["4.941e-324", "1.000e308"]),
+        ([5e-324, 1e308], ["5e-324", "1e308"]),
     ],
 )
 def test_a_column_has_one_format(numbers, expected):
