@@ -32,8 +32,11 @@ def test_the_empty_page_has_a_line_for_each_language_and_no_picture():
 def test_pasted_output_is_answered_with_both_paths_and_stays_out_of_the_link():
     screen = pasted(CLIMBS)
     assert "adds the gradient" in screen.text
-    for figure in screen.scenes[0]["figures"]:
-        assert [key["label"] for key in figure["legend"][:2]] == ["Your loop", "A right loop"]
+    *named, fit = screen.scenes[0]["figures"]
+    for figure in named:
+        labels = {mark["text"][0] for mark in figure["marks"] if mark["kind"] == "label"}
+        assert {"Your loop", "A right loop"} <= labels
+    assert [key["label"] for key in fit["legend"][:2]] == ["Your loop", "A right loop"]
     assert "secret" not in str(screen.link)
 
 
