@@ -67,7 +67,7 @@ def test_the_saddle_and_a_click_that_snaps_to_its_line(visit):
     expect(saddle.headline).to_contain_text("saddle (-0.9014, 0)")
     saddle.settle()
     saddle.type("Start", "1.5, 1e-9")
-    expect(saddle.headline).to_contain_text("after lingering at the saddle")
+    expect(saddle.headline).to_contain_text("after staying near the saddle")
 
 
 def test_a_click_on_the_map_of_rate_against_beta_opens_that_run(visit):
