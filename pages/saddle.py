@@ -55,7 +55,7 @@ def page() -> None:
         text.write(_story(visit.experiment), style="dl-headline")
     stage(saddle_scene(visit.experiment, visit.cursor), "saddle_stage", click=start_at)
     text.caption(
-        "The rows' pulls on w1 cancel exactly only with w1 "
+        "The rows' gradients for w1 cancel exactly only with w1 "
         "exactly 0 and the rows summed in this order. From just beside that line, the full batch "
         "stays near the saddle for a while and then escapes too."
     )
@@ -64,7 +64,7 @@ def page() -> None:
 def _story(experiment: Experiment) -> str:
     full, single = saddle_runs_of(experiment)
     if full.outcome == "saddle" and full.weights[1] == 0:
-        why = ": the rows' pulls on w1 cancel exactly"
+        why = ": the rows' gradients for w1 cancel exactly"
     elif full.outcome == "saddle":
         why = " for now; it is off the line, so more steps would free it"
     elif full.outcome == "minimum" and full.steps_at_saddle:
@@ -77,7 +77,7 @@ def _story(experiment: Experiment) -> str:
 
 def _ending(run: SaddleRun) -> str:
     if run.outcome == "diverged":
-        return f"overflows at step {run.history.steps[-1]:,}"
+        return f"grows too large to compute at step {run.history.steps[-1]:,}"
     verb = {"saddle": "stops at the saddle", "minimum": "reaches the minimum", "moving": "ends at"}
     mse = format_number(float(SADDLE_MODEL.mse(run.weights).round(4)), 5)
     return f"{verb[run.outcome]} {format_numbers(run.weights.round(4))} with MSE {mse}"

@@ -7,6 +7,7 @@ import streamlit as st
 
 from engine import Run, diagnose
 from engine.analysis import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
+from engine.limits import MAX_STEPS
 from engine.model import SCALINGS
 from engine.support import format_number, rounded
 
@@ -73,8 +74,7 @@ def page() -> None:
     facts = workspace.remember(("scalings", problem, loss), lambda: compare_scalings(problem, loss))
     names, *numbers = zip(*facts, strict=True)
     columns = [
-        format_column((rounded(value, DIGITS) for value in np.array(each, float)), DIGITS, "never")
-        for each in numbers
+        format_column(map(_shown, np.array(each, float)), DIGITS, "never") for each in numbers
     ]
     rows = zip((SCALINGS[name] for name in names), *columns, strict=True)
     st.subheader("Every scaling", anchor=False)
@@ -89,6 +89,11 @@ def page() -> None:
             lambda: [(fraction, diagnose(run)) for fraction, run in morph_runs(problem, loss)],
         )
         stage(morph(stages, experiment), "morph_stage")
+
+
+def _shown(value: float) -> float:
+    """A count of steps that the Lab could run stays exact, so that the two agree."""
+    return value if value.is_integer() and value <= MAX_STEPS else rounded(value, DIGITS)
 
 
 def _ridge_sentence(raw: Run, scaled: Run) -> str:

@@ -28,6 +28,7 @@ from .formats import (
     format_exact,
     format_number,
     format_numbers,
+    in_words,
     listing,
     rounded,
 )
@@ -61,6 +62,7 @@ __all__ = [
     "format_exact",
     "format_number",
     "format_numbers",
+    "in_words",
     "inlined",
     "lazy",
     "listing",

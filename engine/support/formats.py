@@ -59,9 +59,14 @@ def listing(items: Sequence[object], most: int = 3) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
-def count_in_words(number: float, noun: str) -> str:
-    """Roughly, and as people say it: 230 million steps."""
-    for size, word in ((1e9, "billion"), (1e6, "million")):
+def in_words(number: float) -> str:
+    """A whole number as people say it: 1,703, or roughly 230 million."""
+    for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
         if size <= (rough := rounded(number, 2)) < 1000 * size:
-            return f"{format_number(rough / size)} {word} {noun}s"
-    return count(number, noun)
+            return f"{format_number(rough / size)} {word}"
+    return f"{number:,.0f}" if number <= LARGEST_IN_FULL else format_number(number, 2)
+
+
+def count_in_words(number: float, noun: str) -> str:
+    """The same with its noun: 230 million steps."""
+    return count(number, noun) if number == 1 else f"{in_words(number)} {noun}s"

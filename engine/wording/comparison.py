@@ -84,8 +84,8 @@ def _not_finite(run: Run, found: NotFinite, divergence: str) -> Answer:
         reasons.append(divergence)
     if not reasons and (other := found.overflow_with):
         reasons.append(
-            f"These settings stay finite, but the MSE overflows at step {other.steps:,} "
-            f"if {_condition(run, other.plan.loss)}."
+            f"These settings stay finite, but the MSE is too large to compute at step "
+            f"{other.steps:,} if {_condition(run, other.plan.loss)}."
         )
     if reasons:
         return Answer("The cause.", " ".join(reasons))

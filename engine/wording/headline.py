@@ -53,12 +53,12 @@ def _sentences(run: Run, evidence: Evidence, worst: str) -> list[str]:
         case AtRest():
             return [
                 worst,
-                "The guard shrinks some rows' pull, so it has come to rest beside the optimum.",
+                "The guard shrinks some rows' gradients, so the run stops beside the optimum.",
             ]
         case RateRanOut():
             return [
                 worst,
-                "The rate decays so fast that the run comes to rest short of the optimum.",
+                "The rate decays so fast that the run stops before the optimum.",
             ]
         case Hovering():
             return _hovering(run, evidence, worst)
@@ -91,10 +91,10 @@ def _start_mse(run: Run) -> str:
 
 def _growth(run: Run) -> str:
     if run.ending == "overflow":
-        return f"The {_measure(run)} overflows at step {run.steps:,}."
+        return f"The {_measure(run)} is too large to compute at step {run.steps:,}."
     if run.final_excess > run.excess[0]:
         return _further_off(run, FurtherOff(run.problem.floor + run.final_excess, on_average=False))
-    return "Carried on, the error grows without bound."
+    return "If the run continues, the error grows without limit."
 
 
 def _further_off(run: Run, evidence: FurtherOff) -> str:
@@ -149,23 +149,23 @@ def _hovering(run: Run, evidence: Hovering, worst: str) -> list[str]:
         side = "beside" if evidence.one_sided else "around"
         sentences = [
             worst,
-            f"It has stopped improving, and hovers {side} the optimum.",
+            f"It has stopped improving, and keeps moving {side} the optimum.",
         ]
     elif evidence.peak_mse is None:
         sentences = [
             f"It reaches the optimum at step {evidence.arrived_at:,}, "
-            "but jumps off again when it is carried on."
+            "but leaves it again if the run continues."
         ]
     else:
         peak, floor = format_distinct(evidence.peak_mse, run.problem.floor)
         sentences = [
-            f"It first reaches the optimum at step {evidence.arrived_at:,}, but keeps jumping off.",
+            f"It first reaches the optimum at step {evidence.arrived_at:,}, but keeps leaving it.",
             f"The {_measure(run)} goes from {floor} up to {peak}.",
         ]
     if evidence.batches_to_blame:
-        sentences.append(f"Each batch of {count(run.plan.batch, 'row')} pulls its own way.")
+        sentences.append(f"Each batch of {count(run.plan.batch, 'row')} has a different gradient.")
     if evidence.decay_cures:
-        sentences.append("Decaying the rate cures it.")
+        sentences.append("A rate that decays fixes this.")
     elif evidence.rate_to_blame:
         sentences.append(_too_large(run.plan))
     return sentences
@@ -199,12 +199,9 @@ def _narrow_valley(cause: Cause | None) -> str:
 def _no_rate(plan: Plan, stall: Stall) -> str:
     steps = count(plan.steps, "step")
     if not stall.rates:
-        return f"No rate reaches its lowest point in {steps}."
+        return f"No rate reaches the bottom in {steps}."
     low, high = (format_number(stall.rates[end], 2) for end in (0, -1))
-    return (
-        f"None of {len(stall.rates)} rates from {low} to {high} reaches its lowest point in "
-        f"{steps}."
-    )
+    return f"None of {len(stall.rates)} rates from {low} to {high} reaches the bottom in {steps}."
 
 
 def _on_its_way(run: Run, evidence: OnItsWay, worst: str) -> list[str]:
@@ -213,7 +210,7 @@ def _on_its_way(run: Run, evidence: OnItsWay, worst: str) -> list[str]:
     else:
         sentences = [
             "It is close at its last step, but has not settled: "
-            f"carried on, it is off again at step {evidence.off_again_at:,}."
+            f"if the run continues, it leaves again at step {evidence.off_again_at:,}."
         ]
     if evidence.steps_needed:
         needed = count(evidence.steps_needed, "step")

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 
 from engine import Diagnosis, Run, Verdict
 from engine.descent import History, next_updates
-from engine.support import Floats, format_exact, may_overflow
+from engine.support import format_exact
 
-from ..stage.scene import Figure, Heading, Key, Option, Scene, Series, Timeline
+from ..stage.scene import Figure, Heading, Key, Option, Scene, Timeline
 from ..state.settings import Experiment
 from .bars import weight_bars
 from .fit import fit_figure
@@ -21,9 +20,6 @@ from .plane import Plane, WeightPath, chosen_pair, units_of
 from .story import morph_marks, story_figure
 from .style import OPTIMUM, RUN, VERDICT_COLORS
 from .timeline import FRAMES, frames_of, step_timeline
-
-LARGEST_GAP = 1e7  # percent; past this the run has exploded, and the gap is left blank
-SMALLEST_GAP = 1e-4  # percent; under this it is shown as 0
 
 
 def run_id(run: Run) -> str:
@@ -130,60 +126,6 @@ def _story(
         options=plane.pair_options(),
         pointer="click",
     )
-
-
-class ReadoutRow(NamedTuple):
-    """The cells that begin each row of `readout`."""
-
-    name: str | Series
-    now: str | Series
-    optimum: str | Series
-    gap: str | Series
-
-
-def short_readout(run: Run, working: Floats) -> list[ReadoutRow]:
-    """`readout` in the data's units only."""
-    return [
-        ReadoutRow(name, now, optimum, gap) for name, now, optimum, gap, *_ in readout(run, working)
-    ]
-
-
-@may_overflow
-def readout(run: Run, working: Floats) -> list[list[str | Series]]:
-    """Each weight beside its optimum, then the MSE beside its floor, for each frame."""
-    problem, design = run.problem, run.problem.design
-    scaled = not problem.scaler.changes_nothing
-
-    def fixed(value: float) -> Series:
-        return Series(np.array([value]))
-
-    def gap(difference: Floats, reference: float) -> Series:
-        percent = 100 * difference / abs(reference) if reference else difference * np.nan
-        percent = np.where(abs(percent) < LARGEST_GAP, percent, np.nan)
-        return Series(np.where(abs(percent) < SMALLEST_GAP, 0, percent).astype(np.float32), 3, "%")
-
-    rows: list[list[str | Series]] = [["", "Now", "Optimum", "Gap"]]
-    if scaled:
-        rows[0] += ["Now, scaled", "Optimum, scaled"]
-    original = problem.denoised(problem.scaler.to_original(working))
-    optimum = problem.denoised(run.optimum)
-    for j in range(design.size):
-        now, best = original[:, j], optimum[j]
-        rows.append([design.label(j), Series(now), fixed(best), gap(now - best, best)])
-        if scaled:
-            rows[-1] += [Series(working[:, j]), fixed(run.working_optimum[j])]
-    excess, floor = problem.excess(working), problem.floor
-    rows.append(
-        [
-            "MSE + penalty" if problem.ridge else "MSE",
-            Series(floor + excess),
-            fixed(floor),
-            gap(excess, floor),
-        ]
-    )
-    if scaled:
-        rows[-1] += ["", ""]
-    return rows
 
 
 def follower(

@@ -70,7 +70,7 @@ def lab_curve(
         chart,
         title=f"{chart.title} by {x.title.lower()}",
         layout=chart.layout
-        | {"yaxis": chart.layout["yaxis"] | {"title": {"text": "log" if y.log else ""}}},
+        | {"yaxis": chart.layout["yaxis"] | {"title": {"text": "log scale" if y.log else ""}}},
         marks=marks,
         legend=chart.legend if len(curves) > 1 else [],
         options=_options(run, experiment),

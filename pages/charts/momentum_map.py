@@ -5,7 +5,7 @@ import numpy as np
 from engine.analysis import MomentumMap
 from engine.support import Floats, format_number, rounded
 
-from ..stage.scene import Figure, Json, Scene, Timeline
+from ..stage.scene import Figure, Json, Scene
 from .plane import STAR_SIZE, mark_at
 from .style import OPTIMUM, RED, RUN, axis, layout, line, markers
 
@@ -42,8 +42,7 @@ def map_scene(found: MomentumMap, rate: float, beta: float) -> Scene:
         note="Blank: it never converges. Click a place to run it in the Lab.",
         pointer="click",
     )
-    one_frame = Timeline("Map", np.zeros(1), np.zeros(1), [""])  # labels are painted in a frame
-    return Scene(f"map{hash(found.steps.tobytes())}", [figure], one_frame)
+    return Scene(f"map{hash(found.steps.tobytes())}", [figure])
 
 
 def _edges(centres: Floats) -> Floats:

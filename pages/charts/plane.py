@@ -10,7 +10,7 @@ from engine import Problem
 from engine.descent import History, Trajectory
 from engine.support import Floats, format_numbers, may_overflow
 
-from ..stage.scene import Array, Figure, Json, Key, Mark, Option
+from ..stage.scene import Array, Figure, Key, Mark, Option
 from .geometry import FOLLOWED_VIEWS, Track, ellipses, exit_from, holding, view_of
 from .style import (
     GREEN,
@@ -22,11 +22,9 @@ from .style import (
     axis,
     faded,
     layout,
-    markers,
     narrowed,
 )
 
-CONTOUR = faded(NEUTRAL, 0.45)
 TINT = faded(TEAL, 0.075)
 TIP = "Step {n}: {x}, {y}"
 ROUNDISH = 3  # columns this close in size are drawn to one scale, so that a bowl looks round
@@ -123,7 +121,7 @@ class Plane:
             f"The path from {format_numbers(start)} to {format_numbers(end)}. "
             f"The optimum is at {format_numbers(self.center)}.",
             [],
-            layout(x_axis, y_axis, units_of(self.problem)),
+            layout(x_axis, y_axis, f"{units_of(self.problem)}{self.pair}"),
             marks,
             note="Contours: the other weights held at their optimum."
             if self.problem.size > 2
@@ -217,20 +215,9 @@ class Plane:
         )
 
 
-OPTIMUM_KEY = Key("Optimum", OPTIMUM, "star")
-LANDMARK_KEYS = (Key("Start", NEUTRAL, "ring"), OPTIMUM_KEY)
-
-
 def mark_at(kind: Any, point: Floats, color: str, size: float = 2, **more: Any) -> Mark:
     """A mark of one point."""
     return Mark(kind, point[:1], point[1:], color, size, **more)
-
-
-def landmarks(start: Floats, optima: Floats) -> list[Json]:
-    """A ring at the start, and a star at each optimum."""
-    ring = markers(start[:1], start[1:], NEUTRAL, 13, "circle-open")
-    ring["marker"]["line"] = {"width": 2}
-    return [ring, markers(optima[:, 0], optima[:, 1], OPTIMUM, 19, "star")]
 
 
 def chosen_pair(problem: Problem, pair: Sequence[int] | None) -> list[int]:

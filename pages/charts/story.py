@@ -77,7 +77,8 @@ def _head(plane: Plane, weight: int) -> Mark:
         > VISIBLE_MOVE / 4
     )
     value = "{x}" if weight == plane.pair[0] else "{y}"
-    text = ["Step {n}", f"{plane.problem.design.symbols[weight]} = {value}"]
+    units = "" if plane.problem.scaler.changes_nothing else ", scaled"
+    text = ["Step {n}", f"{plane.problem.design.symbols[weight]} = {value}{units}"]
     x = np.where(away, x, np.nan)
     return Mark(
         "label", x[:, None], y[:, None], RUN, text=text, numbers=path.trajectory.steps, since=1
@@ -107,7 +108,7 @@ def _way_left(plane: Plane, diagnosis: Diagnosis, points: Floats) -> list[Mark]:
 def _first_steps(plane: Plane, points: Floats) -> list[Mark]:
     moves = abs(np.diff(points[: NAMED_STEPS + 1], axis=0) / plane.view.size).max(axis=1)
     return [
-        mark_at("note", points[step], RUN, text=[f"step {step}"], since=step)
+        mark_at("note", points[step], RUN, text=[f"step {step}"], since=step + 1)
         for step, move in enumerate(moves, 1)
         if move > VISIBLE_MOVE and step < len(points) - 1
     ]

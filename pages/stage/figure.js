@@ -1,6 +1,7 @@
 // One figure: Plotly's axes and landmarks, between a canvas of still marks and one of moving marks.
 
 const CLEAR = "rgba(0,0,0,0)";
+const LETTER_WIDTH = 0.52; // ems
 const TIP_REACH = 14; // pixels
 const DRAG_EVERY_MS = 120; // how often a dragged start is sent to the page
 
@@ -33,6 +34,11 @@ function shown(value, digits) {
   const size = Math.abs(value);
   if (size >= 1e7 || (size && size < 1e-4)) return value.toExponential(digits - 1).replace(/\.?0*e\+?/, "e");
   return size >= 1000 ? Math.round(value).toLocaleString("en-US") : String(+value.toPrecision(digits));
+}
+
+// A title such as "w1 (area)" that is longer than `ems` keeps its first word.
+function shorten(title, ems) {
+  if (title?.text?.length * LETTER_WIDTH > ems) title.text = title.text.replace(/^(w\d+) .*/, "$1");
 }
 
 class FigureView {
@@ -112,18 +118,19 @@ class FigureView {
     const style = getComputedStyle(this.node);
     const [width, height] = [this.picture.clientWidth, this.picture.clientHeight];
     const ground = style.getPropertyValue("--st-background-color");
-    const look = [width, height, style.color, ground, style.fontSize, JSON.stringify(this.zoom), !this.dragged].join();
+    const look = [width, height, style.color, ground, style.fontSize, JSON.stringify(this.zoom)].join();
     if (width && (this.drawn !== this.figure.plot || this.look !== look)) {
       [this.drawn, this.look] = [this.figure.plot, look];
       const { data, layout } = parseScene(this.figure.plot);
       if (layout.meta !== this.units) [this.units, this.zoom] = [layout.meta, null];
       this.reset.hidden = !this.zoom;
-      const ranges = this.dragged?.ranges ?? this.zoom; // the axes must not slide away under a drag
-      for (const axis in ranges) Object.assign(layout[axis], { range: ranges[axis], autorange: false });
+      for (const axis in this.zoom) Object.assign(layout[axis], { range: this.zoom[axis], autorange: false });
       const size = parseFloat(style.fontSize);
+      shorten(layout.xaxis?.title, (width - 4 * size) / size);
+      shorten(layout.yaxis?.title, (height - 3 * size) / size);
       const scale = this.stage.scene.large ? 1.5 : 1;
       const lettering = size * (width > 520 ? 1.15 : 1);
-      const font = (strong) => `${strong ? 700 : 400} ${lettering}px ${style.fontFamily}`;
+      const font = (strong) => `${strong ? 700 : 550} ${lettering}px ${style.fontFamily}`;
       this.pens = { scale, ground, ink: style.color, size: lettering, font };
       for (const side in layout.margin) layout.margin[side] *= size / 12;
       for (const { line, marker } of data) {
@@ -133,7 +140,7 @@ class FigureView {
       const still = this.figure.pointer === "scrub" || matchMedia("(pointer: coarse)").matches;
       Object.assign(layout, { width, height, paper_bgcolor: CLEAR, plot_bgcolor: CLEAR, showlegend: false });
       Object.assign(layout, { font: { color: style.color, size, family: style.fontFamily } });
-      if (!layout.scene) layout.dragmode = still ? false : "zoom";
+      layout.dragmode = still ? false : "zoom";
       const config = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
       await Plotly.react(this.plot, data, layout, config);
       this.plot.removeAllListeners("plotly_relayout");
@@ -182,7 +189,7 @@ class FigureView {
 
   get axes() {
     const { xaxis, yaxis } = this.plot._fullLayout ?? {};
-    return xaxis && !this.plot.layout.scene ? [xaxis, yaxis] : [];
+    return xaxis ? [xaxis, yaxis] : [];
   }
 
   pixelsOf(mark, frame, fraction) {
@@ -244,14 +251,20 @@ class FigureView {
 
   click(event) {
     const [, place] = this.locate(event);
-    if (place && this.figure.pointer === "click") this.stage.send?.({ type: "click", value: place });
+    if (place && this.figure.pointer === "click" && this.stage.send) this.moveStart(place);
+  }
+
+  // The view stays as it is, or the start would jump away from the pointer.
+  moveStart(place) {
+    this.zoom = this.ranges;
+    this.stage.send({ type: "click", value: place });
   }
 
   drag(event) {
     event.stopPropagation();
     if (event.type === "pointerdown") {
       this.handle.setPointerCapture(event.pointerId);
-      this.dragged = { ranges: this.ranges, sent: event.timeStamp };
+      this.dragged = { sent: event.timeStamp };
     }
     if (!this.dragged || event.type === "pointerdown") return;
     const [[left, top], place] = this.locate(event);
@@ -260,7 +273,7 @@ class FigureView {
     this.dragged.place = place ?? this.dragged.place;
     if (this.dragged.place && (ended || event.timeStamp > this.dragged.sent + DRAG_EVERY_MS)) {
       this.dragged.sent = event.timeStamp;
-      this.stage.send({ type: "click", value: this.dragged.place });
+      this.moveStart(this.dragged.place);
     }
     if (ended) this.dragged = null;
   }

@@ -46,7 +46,7 @@ function paintLabels(pen, labels, lines, frame, { scale, ink, ground, font, size
     if (!box) continue;
     mark.side = box.side;
     taken.push(box);
-    const tone = mark.color === "ink" ? ink : `color-mix(in srgb, ${mark.color} 62%, ${ink})`;
+    const tone = mark.color === "ink" ? ink : `color-mix(in srgb, ${mark.color} 50%, ${ink})`;
     Object.assign(pen, { fillStyle: tone, strokeStyle: ground, lineWidth: 3 * scale, textAlign: "left", textBaseline: "middle" });
     pen.setLineDash([]);
     text.forEach((line, i) => {

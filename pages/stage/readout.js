@@ -39,6 +39,7 @@ class Readout {
     const [way, goal] = [element("i"), element("b", { style: `left:${percent(content.goal)}` })];
     this.updates.push((frame) => {
       const now = inFrame(content.positions, frame);
+      way.className = now <= 0 ? "dl-off-left" : now >= 1 ? "dl-off-right" : "";
       Object.assign(way.style, { left: percent(Math.min(now, content.start)), width: percent(Math.abs(now - content.start)) });
     });
     return [element("span", { className: "dl-bar" }, way, goal)];

@@ -80,7 +80,7 @@ class Stage {
   }
 
   get last() {
-    return this.timeline.values.length - 1;
+    return this.timeline ? this.timeline.values.length - 1 : 0;
   }
 
   get value() {

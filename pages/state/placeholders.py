@@ -7,7 +7,7 @@ from typing import Any
 from engine import Diagnosis, InputError, Review
 from engine.descent import SHRUNK, SaddleRun
 from engine.model import SADDLE_MODEL
-from engine.support import format_number, format_numbers, rounded
+from engine.support import format_number, format_numbers, in_words, rounded
 
 from .examples import example_on
 from .workspace import Workspace, saddle_runs_of
@@ -37,7 +37,7 @@ LAB: dict[str, Callable[[Diagnosis], Any]] = {
     "condition": lambda d: format_number(d.condition_number, 2),
     "rate_limit": lambda d: d.rate_limit,
     "best_rate": lambda d: d.best_rate,
-    "steps_needed": lambda d: d.steps_needed and format_number(rounded(d.steps_needed, 2)),
+    "steps_needed": lambda d: d.steps_needed and in_words(rounded(d.steps_needed, 2)),
     "converged_at": lambda d: "never" if d.converged_at is None else d.converged_at,
     "shrunk": lambda d: d.run.counts.get(SHRUNK, 0),
     "held_out": lambda d: d.run.held_out_mse,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from engine import Diagnosis, InputError
+from engine import Diagnosis, InputError, Verdict
 from engine.analysis import fitting_saddle_rate
 from engine.descent import METHODS
 from engine.support import VALUE, checked_as, format_exact, listing
@@ -42,6 +42,7 @@ class LastChange:
     replaced_rate: float | tuple[float, ...] | None = None  # what "Keep mine" brings back
     before_fix: Experiment | None = None  # what "Undo" brings back
     rate_was_mine: bool = False
+    shows_gap: bool = False  # the curve is of the error above the optimum, until one is chosen
 
 
 @dataclass
@@ -110,6 +111,8 @@ class Visit:
     def change(self, **changes: Any) -> None:
         """Change settings by name. The values may be as they were typed."""
         accepted = self._attempt(lambda: revise(self.workspace, changes, self.rate_is_mine))
+        if accepted and "curve" in changes:
+            self.last_change = replace(self.last_change, shows_gap=False)
         if accepted and "rate" in changes:
             self.rate_is_mine = True
             self.chosen_rates[self.source] = self.experiment.rate
@@ -226,8 +229,12 @@ class Visit:
 
     def apply_fix(self) -> None:
         """Make the changes that the diagnosis recommends, if it has any."""
-        if remedy := self.workspace.diagnosis.remedy:
+        diagnosis = self.workspace.diagnosis
+        if remedy := diagnosis.remedy:
             self.apply_offer({"rate": remedy.run.plan.rate, **remedy.changes})
+            # On the plain curve, a stalled run looks as good as its cure, and faster.
+            if diagnosis.verdict is Verdict.STALLED and self.last_change.before_fix:
+                self.last_change = replace(self.last_change, shows_gap=True)
 
     def apply_offer(self, changes: Mapping[str, Any]) -> None:
         """Make changes that the engine proposes, so that `undo_fix` can take them back."""

@@ -21,7 +21,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     """Work through the step that the timeline is on, weight by weight."""
     run = diagnosis.run
     if not run.steps:
-        text.write("The MSE overflows at the start, so no step was taken.")
+        text.write("The MSE is too large to compute at the start, so no step was taken.")
         return
     now = paused_step(run, visit.cursor)
     step = inspect_step(run, max(now, 1))

@@ -59,7 +59,7 @@ def test_the_path_follows_the_slider_before_it_is_released(visit):
     lab.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 8)
     lab.page.mouse.down()
     lab.page.mouse.move(box["x"] + box["width"] - 2, box["y"] + 8, steps=15)
-    expect(lab.headline).to_contain_text("Diverged The MSE overflows at step")
+    expect(lab.headline).to_contain_text("Diverged The MSE is too large to compute at step")
     lab.page.mouse.up()
 
 

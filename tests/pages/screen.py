@@ -68,6 +68,11 @@ class Screen:
     def charts(self):
         return [figure["title"] for scene in self.scenes for figure in scene["figures"]]
 
+    def labels(self, figure):
+        """The words on the marks of one of the first scene's figures."""
+        marks = self.scenes[0]["figures"][figure]["marks"]
+        return [line for mark in marks for line in mark.get("text", ())]
+
     def enter(self, kind, label, value):
         (widget,) = (each for each in getattr(self.app, kind) if each.label == label)
         widget.set_value(value)

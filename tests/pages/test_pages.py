@@ -88,16 +88,14 @@ def test_scaling_compares_raw_with_scaled():
     scaling = Screen("steps=200", "scaling")
     raw, scaled, *_ = scaling.charts
     assert (raw.split(": ")[1], scaled.split(": ")[1]) == ("stalled", "converged")
-    assert scaling.scenes[0]["readout"][0][:4] == ["", "Optimum", "Raw", "Raw: gap"]
+    assert scaling.scenes[0]["readout"][0] == ["", "Raw", "Standard", "Optimum"]
     assert "From raw to standardized" in scaling.charts
 
 
 def test_learning_rate_finds_the_limit_of_three_points():
     sweep = Screen("data=three-points", "learning-rate")
     assert "rates converge in 100 steps" in sweep.text
-    assert (
-        sweep.scenes[0]["figures"][1]["legend"][1]["label"] == "Limit: 0.214"
-    )  # 2 / (2 · mean of x²) = 3/14
+    assert "limit: 0.214" in sweep.labels(1)  # 2 / (2 · mean of x²) = 3/14
     assert sweep.scenes[0]["timeline"]["action"] == "Use in the Lab"
 
 
@@ -105,7 +103,7 @@ def test_the_race_ranks_a_converging_entrant_above_a_diverging_one():
     race = Screen("data=three-points&entrant=rate%3D9&entrant=rate%3D0.1", "race")
     _, first, second = race.rows
     assert (first[1], first[4]) == ("Converged", "0.1")
-    assert (second[1], second[4]) == ("Diverged", "9")
+    assert (second[1], second[4]) == ("Diverged", "9.0")
     race.enter("selectbox", "Race", "Four optimizers")
     assert len(race.rows) == 1 + 4
 
@@ -207,8 +205,7 @@ def test_only_momentum_has_a_slider_for_beta():
 def test_typed_rates_are_drawn_side_by_side_and_too_many_are_refused():
     rates = Screen("data=three-points", "learning-rate")
     rates.enter("text_input", "Rates to compare", "0.1, 0.01, 0.3")
-    legend = [key["label"] for key in rates.scenes[0]["figures"][1]["legend"]]
-    assert legend == ["Rate 0.1", "Rate 0.01", "Rate 0.3"]
+    assert rates.labels(0) == ["Rate 0.1", "Rate 0.01", "Rate 0.3"]
     assert [row[1] for row in rates.rows[1:]] == ["Converged", "Converged", "Diverged"]
     assert rates.link["v"] == "2"
     rates.enter("text_input", "Rates to compare", "1, 2, 3, 4, 5, 6, 7")
@@ -267,8 +264,8 @@ def test_with_a_ridge_each_scaling_has_its_own_optimum_in_the_same_plane():
     )
     assert "scaling changes the model itself" in scaling.text
     headings, first, *_ = scaling.scenes[0]["readout"]
-    assert (headings[1], headings[4]) == ("Raw: optimum", "Standard: optimum")
-    assert first[1] != first[4]
+    assert (headings[2], headings[4]) == ("Raw: optimum", "Standard: optimum")
+    assert first[2] != first[4]
     raw, scaled = (json.loads(each["plot"])["layout"] for each in scaling.scenes[0]["figures"][:2])
     for axis in ("xaxis", "yaxis"):
         assert raw[axis]["title"]["text"][:2] == scaled[axis]["title"]["text"][:2]

@@ -45,8 +45,8 @@ def test_adam_that_keeps_jumping_off_is_not_called_converged(rate):
     close, errors = every_step(diagnosis.run)
     arrival = close.argmax()
     assert (diagnosis.verdict, diagnosis.converged_at) == ("noisy", None)
-    assert f"at step {arrival:,}, but keeps jumping off" in diagnosis.headline
-    assert "Decaying the rate cures it" in diagnosis.headline
+    assert f"at step {arrival:,}, but keeps leaving it" in diagnosis.headline
+    assert "A rate that decays fixes this" in diagnosis.headline
     assert diagnosis.run.ledger.peak == pytest.approx(errors[arrival:].max())
 
 

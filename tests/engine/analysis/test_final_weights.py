@@ -64,7 +64,7 @@ def test_nan_gets_its_cause():
 
     assert "6 blank cells" in sentence(engine.descend(penguins(), 0.01, 5))
     exploding = engine.descend(ames(), 1e-4, 500)
-    assert f"overflows at step {exploding.steps}" in sentence(exploding)
+    assert f"too large to compute at step {exploding.steps}" in sentence(exploding)
     assert "Sum of squares" in sentence(engine.descend(ames(), 1e-7, 500))
     assert "stay finite" in sentence(engine.descend(three_points(), 0.001, 5))
 

@@ -129,7 +129,7 @@ def test_schedules_and_changes_of_rate():
     spent = engine.diagnose(
         engine.descend(three_points(), 0.01, 200, schedule="exponential", half_life=5)
     )
-    assert "comes to rest" in spent.headline
+    assert "stops before the optimum" in spent.headline
 
 
 def test_line_search_zig_zags_and_conjugate_gradients_do_not():

@@ -147,7 +147,7 @@ def test_a_diverging_entrant_leaves_the_races_axes_alone():
         race_scene(race(workspace)[:n], replace(workspace.experiment, compare_curve="mse"), None)
         for n in (2, 1)
     )
-    assert with_it.figures[1].layout["yaxis"] == without.figures[1].layout["yaxis"]
+    assert with_it.figures[0].layout["yaxis"] == without.figures[0].layout["yaxis"]
 
 
 def test_the_headline_the_plane_and_the_bars_name_the_same_weight_first():

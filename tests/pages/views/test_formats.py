@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from engine.descent import METHODS
+from engine.descent.methods import METHODS
 from pages.views.numbers import format_column
 from pages.views.typeset import typeset
 
