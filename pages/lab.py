@@ -1,7 +1,8 @@
 """The Lab: one run, its verdict and its fix."""
 
-import time
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -14,6 +15,7 @@ from .charts.lab import heading_of, lab_scene, shown_pair
 from .controls.rate import send_family, set_rate, want_family
 from .controls.sidebar import presenter_bar, sidebar
 from .controls.widgets import bound
+from .shell.partial import in_two_parts, redraw_the_rest
 from .shell.session import current
 from .shell.staging import stage
 from .stage.scene import Scene
@@ -22,9 +24,6 @@ from .state.visit import Visit
 from .views import export, log, pictures, predict, step, verdict, why
 from .views.overfit import overfit_notice
 
-# Streamlit's page works through every message it has before it paints. Holding the rest back for
-# this long shows a new picture a third sooner.
-PAINT_SECONDS = 0.07
 CLICK_DIGITS = 5  # of a start that is set by clicking in the plane
 
 VIEW_NAMES = {
@@ -52,31 +51,41 @@ def page() -> None:
     if visit.experiment.view == "check":  # stored links name this view, which is a page
         visit.leave_for_check()
         st.rerun()
-    # A quick run's picture goes out before the controls do; a slow or refused one, after.
-    quick = visit.workspace.is_quick
-    if not quick:
-        sidebar()
-    diagnosis = visit.workspace.diagnosis
+    picture = partial(_picture, visit, sidebar())
+    place_of_fix = st.container(key="fix", horizontal_alignment="right", gap="xxsmall")
+    rest = partial(_rest, visit, place_of_fix)
+    if visit.workspace.is_quick:
+        in_two_parts(picture, rest)
+        return
+    # A fragment has a container too, so the stage keeps its place.
+    with st.container():
+        picture(False)
+    with st.container():
+        rest()
 
-    fix = st.container(key="fix", horizontal_alignment="right", gap="xxsmall")
-    scene = _scene(visit, diagnosis)
+
+def _picture(visit: Visit, rate_box: Callable[[], None] | None, alone: bool) -> None:
+    if rate_box:
+        rate_box()
+    scene = _scene(visit, visit.workspace.diagnosis)
     stage(
         scene,
         "lab_stage",
+        once_painted=redraw_the_rest if alone else None,
         click=lambda place: _start_at(visit, place),
         rate=set_rate,
         family=want_family,
     )
-    if quick and scene.id != visit.shown_scene:
-        time.sleep(PAINT_SECONDS)
     visit.mark_shown(scene.id)
-    if quick:
-        sidebar()
-    with fix:
-        verdict.fix(diagnosis)
     if visit.experiment.presenting:
         presenter_bar()
-    else:
+
+
+def _rest(visit: Visit, place_of_fix: Any) -> None:
+    diagnosis = visit.workspace.diagnosis
+    with place_of_fix:
+        verdict.fix(diagnosis)
+    if not visit.experiment.presenting:
         with st.container():
             overfit_notice(diagnosis)
         _views(visit, diagnosis)

@@ -1,6 +1,6 @@
 """The sidebar of the pages that share the Lab's data and settings. Each shows what it uses."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import Any
 
 import streamlit as st
@@ -29,17 +29,17 @@ WIDGET_OPTIONS: dict[str, dict[str, Any]] = {
 OWN_CONTROLS = {"loss": loss_control, "ridge": ridge_control, "changes": rate_changes_control}
 
 
-def sidebar(parts: Collection[str] = EVERYTHING) -> None:
-    """Draw these parts, unless presenting."""
+def sidebar(parts: Collection[str] = EVERYTHING) -> Callable[[], None] | None:
+    """Draw these parts, unless presenting. The rate's box is drawn by calling the result."""
     visit = current()
     if visit.experiment.presenting and visit.workspace.has_data:
-        return
+        return None
     # Parts that come and go have containers of their own, so that the widgets below stay put.
     with st.sidebar:
         with st.container():
             data_controls()
         if not visit.workspace.has_data:
-            return
+            return None
         with st.container():
             column_controls()
         if "scaling" in parts:
@@ -48,7 +48,7 @@ def sidebar(parts: Collection[str] = EVERYTHING) -> None:
             if "optimizer" in parts:
                 choice("optimizer")
                 batch_choice()
-        _rate_and_length(parts)
+        rate_box = _rate_and_length(parts)
         with st.container():
             replaced_rate_notice()
         with st.container():
@@ -63,6 +63,7 @@ def sidebar(parts: Collection[str] = EVERYTHING) -> None:
         if more.open:
             with more:
                 _more(parts)
+    return rate_box
 
 
 def presenter_bar() -> None:
@@ -77,17 +78,19 @@ def presenter_bar() -> None:
         replaced_rate_notice()
 
 
-def _rate_and_length(parts: Collection[str]) -> None:
+def _rate_and_length(parts: Collection[str]) -> Callable[[], None] | None:
     if "steps" not in parts:
-        return
+        return None
     *left, right = st.columns(2 if "rate" in parts else 1)
     below = st.container()
     with right:
         box("steps", label=current().experiment.unit.capitalize(), refusal_in=below)
-    if "rate" not in parts:
-        return
-    with left[0]:
-        box("rate", refusal_in=below)
+
+    def rate_box() -> None:
+        with left[0]:
+            box("rate", refusal_in=below)
+
+    return rate_box if "rate" in parts else None
 
 
 def _folded(parts: Collection[str]) -> list[str]:

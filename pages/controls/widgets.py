@@ -37,13 +37,18 @@ def attempt(key: str, action: Callable[[], object]) -> None:
     visit.refuse("")
 
 
-def refusal_of(key: str) -> str:
-    """Why the latest `attempt` was refused, if it was this widget's and that still applies."""
+def refused_key() -> str:
+    """The widget whose entry the latest `attempt` refused, if that still applies."""
     visit, refused = current(), st.session_state.get(REFUSED)
     if refused and (refused.page, refused.experiment) != (visit.page, visit.experiment):
         del st.session_state[REFUSED]
         return ""
-    return refused.reason if refused and refused.key == key else ""
+    return refused.key if refused and refused.reason else ""
+
+
+def refusal_of(key: str) -> str:
+    """Why this widget's entry was refused, or an empty string."""
+    return st.session_state[REFUSED].reason if key == refused_key() else ""
 
 
 def bound(

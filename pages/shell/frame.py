@@ -8,7 +8,7 @@ from typing import Any
 
 import streamlit as st
 
-from engine import InputError, watching
+from engine import watching
 
 from ..controls.source import sum_question
 from ..controls.widgets import switch
@@ -48,14 +48,11 @@ def show(page: Any, pages: Mapping[str, Any]) -> None:
         _messages(visit)
     with st.container(key="keeping"):
         keep_in_browser(visit)
-    try:
-        with watching(_progress(bar)):
-            with st.container(horizontal=True, vertical_alignment="center"):
-                if visit.workspace.has_data and page.url_path not in ("lessons", "saddle"):
-                    sum_question(visit.workspace)
-            page.run()
-    except InputError as error:
-        text.refusal(str(error))
+    with text.refusals(), watching(_progress(bar)):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if visit.workspace.has_data and page.url_path not in ("lessons", "saddle"):
+                sum_question(visit.workspace)
+        page.run()
     bar.empty()
     write_link(visit.to_link(with_bookmark=page.url_path == "lessons"))
 

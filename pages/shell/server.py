@@ -1,11 +1,11 @@
-"""What the server does besides running pages: it serves Plotly, starts up, and tidies."""
+"""What the server does besides running pages: it serves two scripts, starts up, and tidies."""
 
 import asyncio
 import gc
 import gzip
 import os
 import webbrowser
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from functools import cache
 from importlib import import_module
@@ -16,7 +16,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from ..stage.assets import PLOTLY_FILE, plotly_script
+from ..stage.assets import PLOTLY_FILE, module_file, page_module, plotly_script
 from .privacy import keep_private
 from .tidying import end_expired_sessions, keep_tidy
 
@@ -26,23 +26,25 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 EVERY_ADDRESS = ("0.0.0.0", "::")  # a server can listen there, but a browser cannot go there
 
 
+SCRIPTS: dict[str, Callable[[], bytes]] = {PLOTLY_FILE: plotly_script, module_file(): page_module}
+
+
 @cache
-def _zipped_plotly() -> bytes:
-    return gzip.compress(plotly_script(), 4)
+def _zipped(name: str) -> bytes:
+    return gzip.compress(SCRIPTS[name](), 4)
 
 
-def _plotly(request: Request) -> Response:
+def _script(request: Request) -> Response:
+    name = request.url.path.rpartition("/")[2]
     headers = {"Cache-Control": "public, max-age=31536000, immutable", "Vary": "Accept-Encoding"}
     if "gzip" not in request.headers.get("accept-encoding", ""):
-        return Response(plotly_script(), 200, headers, "text/javascript")
-    return Response(
-        _zipped_plotly(), 200, headers | {"Content-Encoding": "gzip"}, "text/javascript"
-    )
+        return Response(SCRIPTS[name](), 200, headers, "text/javascript")
+    return Response(_zipped(name), 200, headers | {"Content-Encoding": "gzip"}, "text/javascript")
 
 
 def routes() -> list[Route]:
-    """The one address that is served besides Streamlit's own: Plotly's script."""
-    return [Route(f"{_base_path()}/{PLOTLY_FILE}", _plotly)]
+    """The addresses that are served besides Streamlit's own: Plotly's script and the stage's."""
+    return [Route(f"{_base_path()}/{name}", _script) for name in SCRIPTS]
 
 
 def _base_path() -> str:
@@ -64,7 +66,7 @@ def announce() -> None:
 
 def _warm_up() -> None:
     import_module("pages.lab").warm_up()
-    _zipped_plotly()
+    _zipped(PLOTLY_FILE)
     gc.freeze()  # the libraries stay for good, and visiting them makes each collection a stall
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
+from uuid import uuid4
 
 import numpy as np
 import streamlit as st
@@ -25,9 +26,15 @@ class _Staged(Scene):
     """A scene on a page, which can read what is typed in its "Go to" box."""
 
     go_to: Json | None = None  # the reply to the latest such text
+    receipt: str = ""  # the browser sends it back once it has painted the scene
 
 
-def stage(scene: Scene, key: str, **handlers: Callable[[Any], object]) -> None:
+def stage(
+    scene: Scene,
+    key: str,
+    once_painted: Callable[[], None] | None = None,
+    **handlers: Callable[[Any], object],
+) -> None:
     """Draw a scene. `handlers`, by type of event, add to those for the cursor and options."""
     visit, reply_key = current(), f"{key}_go_to"
 
@@ -44,7 +51,9 @@ def stage(scene: Scene, key: str, **handlers: Callable[[Any], object]) -> None:
             handlers[kind](value)
 
     fields = vars(replace(scene, large=visit.experiment.presenting))
-    mount(_Staged(**fields, go_to=st.session_state.get(reply_key)), key, on_event)
+    receipt = uuid4().hex if once_painted else ""
+    staged = _Staged(**fields, go_to=st.session_state.get(reply_key), receipt=receipt)
+    mount(staged, key, on_event, once_painted)
 
 
 def _go_to(timeline: Timeline, typed: str) -> Json:

@@ -1,9 +1,12 @@
 """Text on the page. It goes out as escaped HTML, never as Markdown, which could load an image."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from html import escape
 
 import streamlit as st
+
+from engine import InputError
 
 
 class Html(str):
@@ -49,3 +52,12 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]], style: str = "
     head = tag("thead", tag("tr", *(tag("th", heading) for heading in headings)))
     body = tag("tbody", *(tag("tr", *(tag("td", cell) for cell in row)) for row in rows))
     return tag("div", tag("table", head, body), style=f"dl-table {style}", tabindex="0")
+
+
+@contextmanager
+def refusals() -> Iterator[None]:
+    """Show the engine's refusal in place of whatever was still to be drawn."""
+    try:
+        yield
+    except InputError as error:
+        refusal(str(error))

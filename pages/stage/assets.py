@@ -4,6 +4,7 @@ from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
 from pathlib import Path
+from zlib import crc32
 
 # With the version in its name, a browser can keep the file for good.
 PLOTLY_FILE = f"plotly-{version('plotly')}.min.js"
@@ -19,6 +20,17 @@ def asset(name: str) -> str:
 def stage_script() -> str:
     """The stage's JavaScript, as one script."""
     return "".join(map(asset, SCRIPTS))
+
+
+@cache
+def page_module() -> bytes:
+    """The stage, and what puts it into a Streamlit page."""
+    return f"const PLOTLY_FILE = '{PLOTLY_FILE}';\n{stage_script()}{asset('mount.js')}".encode()
+
+
+def module_file() -> str:
+    """The name under which `page_module` is served, which changes whenever it does."""
+    return f"stage-{crc32(page_module()):x}.js"
 
 
 def plotly_script() -> bytes:

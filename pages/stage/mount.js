@@ -1,4 +1,4 @@
-// Puts the stage into a Streamlit page. PLOTLY_FILE is defined by component.py.
+// Puts the stage into a Streamlit page. PLOTLY_FILE is defined by assets.py.
 
 const mounted = new WeakMap();
 
@@ -16,20 +16,32 @@ history.pushState = (state, title, url) => {
   History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, url);
 };
 
+// A family can arrive before its stage does.
+let waitingFamily = null;
+
+function offerFamily(text) {
+  const dial = stages.find((stage) => stage.scene?.dial)?.dial;
+  waitingFamily = dial ? null : text;
+  dial?.load(text);
+}
+
 export default function ({ data, parentElement, setTriggerValue }) {
   const slot = mounted.get(parentElement) ?? {};
   mounted.set(parentElement, slot);
   slot.text = new TextDecoder().decode(data);
   window.plotlyLoaded.then((loaded) => {
     if (!slot.text) return;
-    if (slot.text.startsWith('{"family"')) return stages.find((stage) => stage.scene?.dial)?.dial.load(slot.text);
+    if (slot.text.startsWith('{"family"')) return offerFamily(slot.text);
     if (!loaded) {
       slot.failure ??= element("div", { className: "dl-text dl-notice dl-refusal", role: "alert" }, NOT_LOADED);
       return parentElement.append(slot.failure);
     }
     slot.stage ??= new Stage(parentElement);
     slot.stage.send = (event) => setTriggerValue("event", event);
-    slot.stage.show(parseScene(slot.text));
+    const scene = parseScene(slot.text);
+    const report = () => slot.stage && setTriggerValue("painted", scene.receipt);
+    slot.stage.show(scene).finally(() => scene.receipt && requestAnimationFrame(() => setTimeout(report)));
+    if (waitingFamily) offerFamily(waitingFamily);
   });
   return () => {
     slot.stage?.remove();

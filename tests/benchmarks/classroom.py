@@ -1,4 +1,4 @@
-"""Sixty visitors at once, over real connections on loopback."""
+"""A class of visitors at once, over real connections on loopback."""
 
 import asyncio
 import re
@@ -10,7 +10,8 @@ from tests.benchmarks.client import Client
 from tests.benchmarks.timing import ms
 from tests.serving import serve
 
-VISITORS, EVERY_SECONDS, CHANGES = 60, 5, 18
+TARGETS = {60: "≤ 3", 120: "≤ 5"}  # for each size of class
+EVERY_SECONDS, CHANGES = 5, 18
 UPLOADERS, UPLOADED_ROWS = 15, 100_000
 LEAVING_SECONDS = 100  # the server keeps a visitor for a minute, in case they come back
 
@@ -39,8 +40,8 @@ async def _changes(client, rng, count, pause, own=()):
     return times
 
 
-async def _student(url, number, file):
-    rng = np.random.default_rng(number)
+async def _student(url, visitors, number, file):
+    rng = np.random.default_rng([number, visitors])  # so that no rate is in a cache
     await asyncio.sleep(rng.uniform(0, 2 * EVERY_SECONDS))
     client = await Client().arrive(url)
     if file:
@@ -62,14 +63,21 @@ async def _class(url, process):
     await lone.socket.close()
     lone = await Client().arrive(url)
     alone, alone_whole = np.median(await _changes(lone, rng, 30, 0.3), axis=0)
-    before, memory = megabytes(), []
+    before = megabytes()
 
-    files += [None] * (VISITORS - UPLOADERS)
-    students = asyncio.gather(*(_student(url, number, file) for number, file in enumerate(files)))
-    while not students.done():
-        memory.append(megabytes())
-        await asyncio.sleep(1)
-    slow, slow_whole = np.percentile(students.result(), 95, axis=(0, 1))
+    rows = []
+    for visitors, target in TARGETS.items():
+        theirs = files + [None] * (visitors - UPLOADERS)
+        students = asyncio.gather(*(_student(url, visitors, *each) for each in enumerate(theirs)))
+        memory = []
+        while not students.done():
+            memory.append(megabytes())
+            await asyncio.sleep(1)
+        slow, whole = np.percentile(students.result(), 95, axis=(0, 1))
+        what = f"95% of pictures, {visitors} visitors: {ms(slow)}"
+        rows.append((what, f"alone: {ms(alone)}", slow / alone, target))
+        what = f"95% of their whole pages: {ms(whole)}"
+        rows.append((what, f"alone: {ms(alone_whole)}", whole / alone_whole, target))
 
     hog = await Client().arrive(url, "batch=1000&steps=10")
     hog.fill("Steps", "10000000")
@@ -82,18 +90,7 @@ async def _class(url, process):
 
     middle, late, peak = memory[len(memory) // 2], memory[-10], max(memory)
     return [
-        (
-            f"95% of whole pages, {VISITORS} visitors: {ms(slow_whole)}",
-            f"alone: {ms(alone_whole)}",
-            slow_whole / alone_whole,
-            "≤ 3",
-        ),
-        (
-            f"95% of their pictures: {ms(slow)}",
-            f"alone: {ms(alone)}",
-            slow / alone,
-            "≤ 3",
-        ),
+        *rows,
         (
             f"95% of pictures beside the largest run: {ms(beside_hog)}",
             "alone",

@@ -1,13 +1,17 @@
 """A visitor without a browser, who speaks Streamlit's protocol over a real connection."""
 
 import asyncio
+import json
 import time
 from urllib.parse import urljoin
 
 import requests
+from streamlit.components.v2.bidi_component.main import _make_trigger_id
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from websockets.asyncio.client import connect
+
+FINISHED = (ForwardMsg.FINISHED_SUCCESSFULLY, ForwardMsg.FINISHED_FRAGMENT_RUN_SUCCESSFULLY)
 
 
 class Client:
@@ -30,29 +34,44 @@ class Client:
         message = BackMsg()
         message.rerun_script.query_string = self.query
         for label, value in self.values.items():
-            message.rerun_script.widget_states.widgets.add(id=self.ids[label], **value)
+            widget, message.rerun_script.fragment_id = self.ids[label]
+            message.rerun_script.widget_states.widgets.add(id=widget, **value)
         self.seen, self.values = b"", {}
         await self.socket.send(message.SerializeToString())
 
     async def rerun(self):
         """The seconds until the verdict and picture have come, and until the whole page has."""
-        start, seconds = time.perf_counter(), None
+        start = time.perf_counter()
         await self.ask()
+        picture, receipt = await self.answer()
+        if receipt:  # as the stage does once it has painted, which brings the rest of the page
+            seen, events = self.seen, [{"event": "painted", "value": receipt}]
+            self.values["stage"] = {"json_trigger_value": json.dumps(events)}
+            await self.ask()
+            await self.answer()
+            self.seen += seen
+        return picture - start, time.perf_counter() - start
+
+    async def answer(self):
+        """When the picture came, and the receipt that it asks for."""
+        picture = receipt = None
         while True:
             message = await self.receive()
-            element = message.delta.new_element
+            element, fragment = message.delta.new_element, message.delta.fragment_id
             kind = element.WhichOneof("type")
             assert kind != "exception", "the page failed"
             if kind in ("text_input", "file_uploader"):
-                self.ids[getattr(element, kind).label] = getattr(element, kind).id
+                self.ids[getattr(element, kind).label] = getattr(element, kind).id, fragment
             elif kind == "bidi_component" and element.bidi_component.id.endswith("lab_stage"):
-                seconds = time.perf_counter() - start
+                picture, stage = time.perf_counter(), element.bidi_component
+                receipt = stage.bytes.rpartition(b'"receipt":"')[2].partition(b'"')[0].decode()
+                self.ids["stage"] = _make_trigger_id(stage.id, "events"), fragment
             elif message.HasField("new_session"):
                 self.session = message.new_session.initialize.session_id
             elif message.HasField("page_info_changed"):
                 self.query = message.page_info_changed.query_string
-            elif message.HasField("script_finished") and not message.script_finished:
-                return seconds, time.perf_counter() - start
+            elif message.HasField("script_finished") and message.script_finished in FINISHED:
+                return picture, receipt
 
     def fill(self, label, text):
         self.values[label] = {"string_value": text}

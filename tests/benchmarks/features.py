@@ -3,6 +3,7 @@
 import tempfile
 import time
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,8 @@ from tests.benchmarks.timing import ms
 from tests.serving import chromium, serve
 
 ROWS = (2000, 20_000, 200_000)  # the first only warms the server up
-SETTINGS = "y=y&x=a&x=b&x=c&rate=1e-7&steps=20000"
+SETTINGS = "y=y&x=a&x=b&x=c&steps=20000"
+RATES = ("1e-7", "2e-7", "3e-7")  # a tour for each, so that its run is in no cache
 VIEWS = {
     "Step by step": ".dl-formula",
     "Weights": ".st-key-weights_stage [data-scene]",
@@ -41,11 +43,18 @@ def measure():
             table["y"] = (inputs @ [2, 50, -3] + rng.normal(100, 80, rows)).round(2)
             table.to_csv(Path(folder, f"{rows}.csv"), index=False)
         with chromium() as browser, serve(env={"DESCENT_LAB_FOLDER": folder}) as server:
-            urls = [f"{server.url}/?data={rows}.csv&{SETTINGS}" for rows in ROWS]
-            _, small, large = (dict(_tour(opened(browser, url))) for url in urls)
+            _, small, large = (_tours(browser, f"{server.url}/?data={rows}.csv") for rows in ROWS)
     for what, seconds in large.items():
         beside = f"{ROWS[1]:,} rows: {ms(small[what])}"
         yield f"{what}, {ROWS[2]:,} rows: {ms(seconds)}", beside, seconds / small[what], "≤ 10"
+    others = median(small[name] for name in VIEWS if name != "3D")
+    beside = f"the other views' median: {ms(others)}"
+    yield f"Opening the 3D view: {ms(small['3D'])}", beside, small["3D"] / others, "≤ 2"
+
+
+def _tours(browser, url):
+    tours = [dict(_tour(opened(browser, f"{url}&{SETTINGS}&rate={rate}"))) for rate in RATES]
+    return {what: median(tour[what] for tour in tours) for what in tours[0]}
 
 
 def _tour(page):

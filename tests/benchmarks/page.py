@@ -134,7 +134,7 @@ def _new_rates(browser, url, empty_url):
         [enter(page, "Learning rate", rate, picture) for page, picture in pages] for rate in rates
     ]
     ours, with_large, peer = map(median, zip(*times, strict=True))
-    yield f"New rate → new picture: {ms(ours)}", f"empty page: {ms(peer)}", ours / peer, "≤ 0.7"
+    yield f"New rate → new picture: {ms(ours)}", f"empty page: {ms(peer)}", ours / peer, "≤ 0.4"
     yield f"The same with 1,000,000 rows: {ms(with_large)}", "Ames", with_large / ours, "≤ 1.5"
     for page, _ in pages:
         page.close()

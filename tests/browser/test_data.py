@@ -21,7 +21,7 @@ def test_an_upload_draws_at_once_and_survives_moving_between_pages(visit):
     expect(lab.row("w0")).to_contain_text("50")
 
     stranger = visit(url=lab.page.url, path="", private=True)
-    expect(stranger.alert).to_contain_text("a file of your own")
+    expect(stranger.alert).to_contain_text("a table of your own")
     stranger.upload(LINE)
     expect(stranger.position).to_have_text("step 123 of 123")
 

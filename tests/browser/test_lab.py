@@ -103,7 +103,7 @@ def test_every_view(visit):
     lab = visit("/?data=three-points")
     lab.sees("explodes at any constant rate above 0.214")
     lab.click("Step by step")
-    lab.sees("update = rate × g")
+    lab.sees("A line every")
     expect(lab.page.get_by_role("row", name="1 1 1.093333 -8.462222 3.836207")).to_be_visible()
     lab.click("Predict")
     lab.type("Feature 1", "4")

@@ -1,0 +1,47 @@
+"""A page in two parts, so that a new rate redraws the picture first, and little else after it.
+
+Streamlit's page works through every message that it has before it paints, and a whole rerun sends
+many. A fragment's controls wait for its work to end, where others abandon it, so both parts must
+be quick.
+"""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from ..controls.widgets import refused_key
+from . import text
+from .session import current, write_link
+
+REST = "rest"
+
+
+def in_two_parts(picture: Callable[[bool], None], rest: Callable[[], None]) -> None:
+    """`picture` is told whether it is redrawn alone. If so, it must lead to `redraw_the_rest`."""
+    before, alone = _all_but_the_rate(), False
+
+    def part(draw: Callable[[], None]) -> None:
+        if _all_but_the_rate() != before:
+            st.rerun()
+        with text.refusals():
+            draw()
+        if alone:
+            write_link(current().to_link())
+
+    st.fragment(part)(lambda: picture(alone))
+    st.fragment(part, key=REST)(rest)
+    alone = True
+
+
+def redraw_the_rest() -> None:
+    """For a callback of the picture."""
+    st.rerun(REST)
+
+
+def _all_but_the_rate() -> tuple[object, ...]:
+    """What the page is drawn from. A change in any of it redraws the whole page."""
+    visit = current()
+    return (
+        (visit.workspace.but(rate=None), visit.cursor, visit.pinned_experiment, visit.last_change),
+        (visit.refusal, refused_key(), visit.destination, visit.draft, visit.server_only),
+    )
