@@ -11,6 +11,10 @@ Texts: TypeAlias = Any  # an Arrow array of strings, perhaps chunked; null where
 Mask: TypeAlias = NDArray[np.bool_]
 Integers: TypeAlias = NDArray[np.int64]
 Floats: TypeAlias = NDArray[np.float64]
+Bytes: TypeAlias = NDArray[np.uint8]
+
+TRIAL_CELLS = 2000  # at the top of a longer column, to choose how to treat all of it
+TRIAL_NUMBERS = 8
 
 
 def to_numpy(array: Any) -> NDArray[Any]:
@@ -20,14 +24,25 @@ def to_numpy(array: Any) -> NDArray[Any]:
 
 def filled(cells: Texts) -> Mask:
     """Which cells are not empty."""
-    return to_numpy(cells.is_valid())
+    return to_numpy(cells.is_valid()) if cells.null_count else np.ones(len(cells), bool)
 
 
 def matches(cells: Texts, pattern: str) -> Mask:
     """Which cells match the pattern as a whole."""
     if cells.null_count == len(cells):  # compiling the pattern is the slow part
         return np.zeros(len(cells), bool)
-    return to_numpy(pc.match_substring_regex(cells, f"^(?:{pattern})$").fill_null(False))
+    codes: Integers | slice = slice(None)
+    if len(cells) > TRIAL_CELLS and len(cells[:TRIAL_CELLS].unique()) < TRIAL_CELLS / 2:
+        cells, codes = distinct(cells)
+    return to_numpy(pc.match_substring_regex(cells, f"^(?:{pattern})$").fill_null(False))[codes]
+
+
+def among(cells: Texts, rows: Mask, pattern: str) -> Mask:
+    """Which of these rows match. Usually there are few, or none."""
+    found = np.zeros(len(rows), bool)
+    if rows.any():
+        found[rows] = matches(cells if rows.all() else cells.filter(rows), pattern)
+    return found
 
 
 def differs(cells: Texts, other: Texts | str) -> Mask:
@@ -35,19 +50,59 @@ def differs(cells: Texts, other: Texts | str) -> Mask:
     return to_numpy(pc.not_equal(cells, other).fill_null(False))
 
 
-def groups(cells: Texts, pattern: str) -> dict[str, Texts]:
-    """The text of each named group; null where the whole cell does not match."""
-    found = pc.extract_regex(cells, f"^(?:{pattern})$")
-    return {field.name: pc.struct_field(found, field.name) for field in found.type}
+def distinct(cells: Texts) -> tuple[Texts, Integers]:
+    """Each different cell, null included, in order of appearance, and each row's place in that."""
+    encoded = _joined(cells.dictionary_encode(null_encoding="encode"))
+    return encoded.dictionary, encoded.indices.to_numpy().astype(np.int64)
+
+
+def to_bytes(cells: Texts) -> tuple[Bytes, Integers]:
+    """The cells' UTF-8 end to end, and where each starts, followed by where the last ends."""
+    cells = _joined(cells.fill_null("") if cells.null_count else cells).cast(pa.large_string())
+    _, starts, data = cells.buffers()
+    offsets = np.frombuffer(starts, np.int64)[cells.offset :][: len(cells) + 1]
+    return np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
+
+
+def from_bytes(data: Bytes, offsets: Integers) -> Texts:
+    """The reverse of `to_bytes`."""
+    return pa.LargeStringArray.from_buffers(len(offsets) - 1, *map(pa.py_buffer, (offsets, data)))
+
+
+def is_digit(data: Bytes) -> Mask:
+    """Which bytes are 0 to 9."""
+    return (data >= ord("0")) & (data <= ord("9"))
+
+
+def has_digit_at(cells: Texts, *ends: int) -> Mask:
+    """Which cells have a digit at one of these ends, 0 or -1. Far quicker than a pattern."""
+    data, offsets = to_bytes(cells)
+    found = np.zeros(len(cells), bool)
+    for end in ends if len(data) else ():
+        found |= is_digit(data.take(offsets[1:] - 1 if end else offsets[:-1], mode="clip"))
+    return found & filled(cells)
+
+
+def without(cells: Texts, characters: str) -> Texts:
+    """The cells with these characters removed."""
+    text = to_bytes(cells)[0].tobytes()
+    for character in characters:
+        if character.encode() in text:
+            cells = pc.replace_substring(cells, character, "")
+    return cells
 
 
 def only(cells: Texts, where: Mask) -> Texts:
     """The cells, with null in all other places."""
+    if where.all():
+        return cells
     return pc.if_else(pa.array(where), cells, pa.scalar(None, pa.string()))
 
 
 def to_floats(cells: Texts, decimal: str = ".") -> Floats:
     """Correctly rounded; raises ArrowInvalid unless every cell is a plain number or null."""
+    if len(cells) > TRIAL_NUMBERS:  # Arrow goes on to the end after a failure, and slowly
+        to_floats(cells[:TRIAL_NUMBERS], decimal)
     if decimal == ",":
         cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
     return to_numpy(cells.cast(pa.float64()))
@@ -64,5 +119,11 @@ def spread(count: int, most: int) -> Integers:
 
 
 def pick(cells: Texts, positions: Integers) -> list[str]:
-    """A few cells. Arrow's `take` would first copy every chunk."""
+    """A few cells. Arrow's `take` first copies every chunk, which suits only a short column."""
+    if len(cells) <= TRIAL_CELLS:
+        return [cell or "" for cell in cells.take(positions).to_pylist()]
     return [cells[at].as_py() or "" for at in positions.tolist()]
+
+
+def _joined(array: Any) -> Any:
+    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array

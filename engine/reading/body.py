@@ -1,11 +1,12 @@
 """Which of the rows below the header are data."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
-from .arrays import Mask, Texts, filled, matches
+from .arrays import Mask, among, filled, has_digit_at, matches
 from .cells import ACCOUNTING_ZERO, BLANKS, DATE, INFINITE, MISSING, NUMBER, WRITTEN
 from .grid import Grid
 from .header import Top
@@ -47,41 +48,42 @@ def find_body(omissions: Omissions, shape: Shape, top: Top, header_chosen: bool)
     omissions.leave_out(grid.lines < top.first_line, "above the table")
 
     omissions.leave_out(grid.widths > len(grid.columns), OVERLONG)
-    # Most rows start with a plain number, and need no closer look.
-    suspects = ~_among(grid.columns[0], omissions.kept & (0 in shape.kinds), _PLAIN)
-    _leave_out_by_first_cell(omissions, shape, suspects)
-    _leave_out_text(omissions, shape, top, suspects)
+    _leave_out_by_first_cell(omissions, shape)
+    _leave_out_text(omissions, shape, top)
     _leave_out_footer(omissions, shape)
     return _leave_out_misshapen(omissions, shape, top, header_chosen)
 
 
-def _leave_out_by_first_cell(omissions: Omissions, shape: Shape, suspects: Mask) -> None:
+def _leave_out_by_first_cell(omissions: Omissions, shape: Shape) -> None:
     """Comments and labelled totals."""
     first = omissions.grid.columns[0]
+    suspects = omissions.kept & ~has_digit_at(first, 0)
     if 0 in shape.kinds:
         comment, total = "(?:#|//)", f"{TOTAL}|{SUBTOTAL}|{STATISTIC}"
     else:  # labels such as #1 and #FF0000 are data, and so may be a firm called Total
         comment, total = "# ", SUBTOTAL
-    comments = _among(first, suspects, f"{_PAD}{comment}(?s:.*)")
-    omissions.leave_out(comments & ~_among(first, comments, _ABSENT), "comment")  # but not #N/A
-    omissions.leave_out(_among(first, suspects, f"{_PAD}(?i:{total})[:：]?{_PAD}"), TOTALS)
+    comments = among(first, suspects, f"{_PAD}{comment}(?s:.*)")
+    omissions.leave_out(comments & ~among(first, comments, _ABSENT), "comment")  # but not #N/A
+    omissions.leave_out(among(first, suspects, f"{_PAD}(?i:{total})[:：]?{_PAD}"), TOTALS)
 
 
-def _leave_out_text(omissions: Omissions, shape: Shape, top: Top, suspects: Mask) -> None:
+def _leave_out_text(omissions: Omissions, shape: Shape, top: Top) -> None:
     """Rows without a single value, unless they are records whose values are all missing."""
     grid = omissions.grid
-    valueless = omissions.kept & suspects
+    valueless = omissions.kept.copy()
+    # One column of plain numbers usually settles every row, so such columns go first.
+    order = sorted(shape.kinds, key=lambda at: not re.fullmatch(_PLAIN, shape.samples[at][-1]))
     for pattern in (_PLAIN, _VALUE):
-        for position in shape.kinds:
-            valueless &= ~_among(grid.columns[position], valueless, pattern)
+        for position in order:
+            valueless &= ~among(grid.columns[position], valueless, pattern)
     if not valueless.any():
         return
     written, words = np.zeros((2, len(grid)), np.int16)
     for position, column in enumerate(grid.columns):
         present = valueless & filled(column)
-        written += present & ~_among(column, present, _RULE)
+        written += present & ~among(column, present, _RULE)
         if position in shape.kinds:
-            words += present & ~_among(column, present, _ABSENT)
+            words += present & ~among(column, present, _ABSENT)
 
     # For each row: the nearest row, at or above it, that has a value, and that is blank.
     row = np.arange(len(grid))
@@ -173,11 +175,3 @@ def _overflowing(grid: Grid, width: int) -> Mask:
     for column in grid.columns[width:]:
         rows |= matches(column, WRITTEN)
     return rows
-
-
-def _among(cells: Texts, rows: Mask, pattern: str) -> Mask:
-    """Which of these rows match. Usually there are few, or none."""
-    found = np.zeros(len(rows), bool)
-    if rows.any():
-        found[rows] = matches(cells.filter(rows), pattern)
-    return found

@@ -63,16 +63,21 @@ _missing = re.compile(f"{MISSING}|{INFINITE}", re.IGNORECASE)
 _number = re.compile(NUMBER)
 _date = re.compile(DATE)
 _zero = re.compile(ACCOUNTING_ZERO)
+_amount = re.compile(rf"-?[$€£]?(?:{DIGITS['.']}|{DIGITS[',']})(?: ?€)?")  # the commonest numbers
 
 
 def match_number(cell: str) -> re.Match[str] | None:
     """The named parts of `NUMBER` in a cell such as $1,200 or 5 kg, or None for other text."""
-    return _number.fullmatch(cell.translate(LOOKALIKES)) if len(cell) <= LONGEST_VALUE else None
+    if len(cell) > LONGEST_VALUE:
+        return None
+    return _number.fullmatch(cell if cell.isascii() else cell.translate(LOOKALIKES))
 
 
 def kind_of(cell: str) -> CellKind:
     """Classify one stripped cell, whichever the decimal mark is."""
-    if cell.replace(".", "", 1).isdecimal() or _zero.fullmatch(cell):
+    if cell.replace(".", "", 1).isdecimal():
+        return CellKind.NUMBER
+    if (len(cell) <= LONGEST_VALUE and _amount.fullmatch(cell)) or _zero.fullmatch(cell):
         return CellKind.NUMBER
     if _missing.fullmatch(cell):
         return CellKind.EMPTY
@@ -86,6 +91,7 @@ def kind_of(cell: str) -> CellKind:
 def missing_mark(cells: Sequence[str], kinds: Sequence[CellKind]) -> str | None:
     """The one word, such as NR, that is repeated among a column's numbers."""
     words = [cell for cell, kind in zip(cells, kinds, strict=True) if kind is CellKind.WORD]
+    if len(words) <= 1 or len(set(words)) > 1 or re.search(r"\d", words[0]):
+        return None
     values = {cell for cell, kind in zip(cells, kinds, strict=True) if kind in VALUES}
-    is_mark = len(words) > 1 and len(set(words)) == 1 and len(values) > 1
-    return words[0] if is_mark and not re.search(r"\d", words[0]) else None
+    return words[0] if len(values) > 1 else None

@@ -1,6 +1,5 @@
 """One column of text → numbers, or the reason why it has none."""
 
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,6 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..limits import MAX_MAGNITUDE
+from ..support import on_all_cores, report
 from ..table import Reading
 from . import arrays
 from .arrays import Floats, Integers, Mask, Texts, differs, filled, matches, only, to_floats
@@ -22,7 +22,7 @@ SAMPLED_CELLS = 60
 UNREADABLE_SHARE = 0.2  # past this, a column is text with some numbers in it
 FEW_CELLS, FEW_SHARE = 10, 0.05  # in another unit: no more than the greater of these
 MIN_CELLS_TO_FORGIVE = 3  # from this many cells, one unreadable cell never spoils a column
-MAX_THREADS = 4
+MIN_ROWS_FOR_THREADS = 20_000  # in shorter columns most of the work holds the GIL
 LISTED_LINES = 10  # in a note
 QUOTED_LENGTH = 40  # characters of a cell, in a message
 
@@ -52,9 +52,14 @@ class ColumnReader:
         return self.request.decimal or self.file_mark or ("," if self.separator == ";" else ".")
 
     def read_all(self, columns: list[Texts]) -> list[Column | None]:
-        """`read` each column, several at a time."""
-        with ThreadPoolExecutor(min(MAX_THREADS, pa.cpu_count())) as pool:  # Arrow releases the GIL
-            return list(pool.map(self.read, columns))
+        """`read` each column, and report the progress."""
+        if len(self.lines) >= MIN_ROWS_FOR_THREADS:
+            return on_all_cores(self.read, columns)
+        done: list[Column | None] = []
+        for cells in columns:
+            report(len(done) / len(columns))
+            done.append(self.read(cells))
+        return done
 
     def read(self, cells: Texts) -> Column | None:
         """Try plain numbers, then dates, then formatted numbers. None for an empty column."""
@@ -64,24 +69,26 @@ class ColumnReader:
             return self._checked(cells, Column(to_floats(cells, self.likely_mark)), [])
 
         notes = []
-        if (zeros := matches(cells, ACCOUNTING_ZERO)).any():
+        wordy = ~arrays.has_digit_at(cells, 0, -1)  # only these can stand for zero or for missing
+        if (zeros := arrays.among(cells, wordy, ACCOUNTING_ZERO)).any():
             cells = pc.if_else(pa.array(zeros), "0", cells)
             notes.append("accounting dashes read as 0")
         cells = pc.utf8_trim(cells, BLANKS)
         cells = only(cells, differs(cells, ""))
         if cells.null_count == len(cells):
             return None
-        present = only(cells, ~matches(cells, f"(?i:{MISSING}|x)"))  # x: withheld
+        present = only(cells, ~arrays.among(cells, wordy, f"(?i:{MISSING}|x)"))  # x: withheld
         with suppress(pa.ArrowInvalid):
             return self._checked(cells, Column(to_floats(present, self.likely_mark)), notes)
 
         sample = _sample(present)
-        if word := missing_mark(sample, [kind_of(cell) for cell in sample]):
+        kinds = [kind_of(cell) for cell in sample]
+        if word := missing_mark(sample, kinds):
             marked = filled(present) & ~differs(present, word)
             notes.append(self.missing_note(marked, _quote(cells, marked)))
             present = only(present, ~marked)
             sample = _sample(present)
-        kinds = [kind_of(cell) for cell in sample]
+            kinds = [kind_of(cell) for cell in sample]
         if kinds.count(CellKind.DATE) >= len(sample) / 2:
             return self._as_dates(cells, present, notes)
         if kinds.count(CellKind.WORD) > len(sample) / 2:
@@ -104,7 +111,7 @@ class ColumnReader:
         self, cells: Texts, present: Texts, sample: list[str], notes: list[str]
     ) -> Column:
         if len(sample) == SAMPLED_CELLS:  # the few cells that have a mark may not be among them
-            sample = sample + _sample(only(present, matches(present, ".*[.,].*")))
+            sample = sample + _sample(present, matches(present, ".*[.,].*"))
         sample = list(dict.fromkeys(sample))
         mark = (
             self.request.decimal
@@ -190,7 +197,7 @@ def _quote(cells: Texts, where: Mask) -> str:
     return f"“{text}”"
 
 
-def _sample(cells: Texts) -> list[str]:
-    """Some cells that are not empty, from all over the column."""
-    rows = np.flatnonzero(filled(cells))
+def _sample(cells: Texts, where: Mask | None = None) -> list[str]:
+    """Some cells from all over the column; by default, of those that are not empty."""
+    rows = np.flatnonzero(filled(cells) if where is None else where)
     return arrays.pick(cells, rows[arrays.spread(len(rows), SAMPLED_CELLS)])

@@ -1,13 +1,15 @@
 """Text → days since the column's first date."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from .arrays import Floats, Texts, groups, matches, to_numpy
+from .arrays import Floats, Texts, distinct, matches, to_numpy
 from .cells import DATE
+from .forms import Forms, byte_span
 
 SECONDS_PER_DAY = 86_400
 
@@ -25,6 +27,8 @@ REWRITES = {
 CLEAR_FORMATS = ("%Y-%m-%d", "%Y-%m", "%m-%Y", "%d-%b-%Y", "%d-%b-%y", "%b-%d-%Y", "%b-%Y", "%Y-%b")
 FORMATS_BY_DAY_FIRST = {True: ("%d-%m-%Y", "%d-%m-%y"), False: ("%m-%d-%Y", "%m-%d-%y")}
 
+_date = re.compile(DATE, re.ASCII)
+
 
 class Dates(NamedTuple):
     """A column of dates as days since the earliest; NaN where a cell is not a date."""
@@ -37,8 +41,13 @@ class Dates(NamedTuple):
 
 def read_dates(cells: Texts, day_first: bool | None) -> Dates:
     """Parse dates and times. If `day_first` is None, the dates themselves decide the order."""
-    parts = groups(cells, DATE)
-    written = pc.unique(parts["date"])  # a day is parsed once, however many rows it has
+    cells, rows = distinct(cells)
+    forms = Forms.of(cells)
+    found = [_date.fullmatch(text) for text in forms.texts]
+    dates, times = (
+        forms.cut([byte_span(each, part, part) for each in found]) for part in ("date", "time")
+    )
+    written, codes = distinct(dates)  # a day is parsed once, however many rows it has
     texts = written
     for pattern, replacement in REWRITES.items():
         texts = pc.replace_substring_regex(texts, pattern, replacement)
@@ -57,7 +66,7 @@ def read_dates(cells: Texts, day_first: bool | None) -> Dates:
             )
         days[ordered] = readings[day_first]
 
-    values = days[to_numpy(pc.index_in(parts["date"], written))] + _time_of_day(parts["time"])
+    values = (days[codes] + _time_of_day(times))[rows]
     if np.isnan(values).all():
         return Dates(values, [], None, False)
     first = np.nanmin(values)
@@ -97,8 +106,8 @@ def _parse(texts: Texts, formats: tuple[str, ...]) -> Floats:
 
 def _time_of_day(times: Texts) -> Floats:
     """In days, and in UTC where an offset is given."""
-    codes, written = pd.factorize(to_numpy(times.fill_null("")))
-    stamps = [f"1970-01-01 {time}".replace(" 24:", " 00:") for time in written]
+    written, codes = distinct(times.fill_null(""))
+    stamps = [f"1970-01-01 {time}".replace(" 24:", " 00:") for time in written.to_pylist()]
     moments = pd.to_datetime(stamps, format="mixed", utc=True, errors="coerce")
     days = (moments - pd.Timestamp(0, tz="UTC")) / pd.Timedelta(days=1)
-    return np.asarray(days)[codes] + matches(times, "24:.*")  # the end of a day, in hourly logs
+    return (np.asarray(days) + matches(written, "24:.*"))[codes]  # 24:00 ends a day in hourly logs

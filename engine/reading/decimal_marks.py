@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from .cells import DIGITS, match_number
 
@@ -14,7 +14,7 @@ MIN_AMBIGUOUS_CELLS = 3  # before their trailing zeros count as evidence
 _valid = {mark: re.compile(pattern) for mark, pattern in DIGITS.items()}
 
 
-def shown_mark(cells: Iterable[str], separator: str | None) -> str | None:
+def shown_mark(cells: Sequence[str], separator: str | None) -> str | None:
     """The decimal mark that a column's own cells prove, if they do."""
     votes: Counter[str] = Counter()
     ambiguous = []
@@ -25,9 +25,11 @@ def shown_mark(cells: Iterable[str], separator: str | None) -> str | None:
         if digits.isdecimal() and len(digits) <= MAX_UNGROUPED_DIGITS and digits != "0":
             has_small_integer = True
         if number and not AMBIGUOUS.fullmatch(digits):
-            votes.update(
-                mark for mark in OTHER_MARK if not _valid[OTHER_MARK[mark]].fullmatch(digits)
-            )
+            for mark, other in OTHER_MARK.items():
+                if not _valid[other].fullmatch(digits):
+                    votes[mark] += 1
+                    if votes[mark] > len(cells) / 2:  # the rest cannot outvote it
+                        return mark
         elif number and number["exponent"]:
             votes[_mark_in(digits)] += 1
         elif number:
@@ -42,7 +44,7 @@ def shown_mark(cells: Iterable[str], separator: str | None) -> str | None:
     return None
 
 
-def file_mark(columns: Iterable[Iterable[str]], separator: str | None) -> str | None:
+def file_mark(columns: Iterable[Sequence[str]], separator: str | None) -> str | None:
     """The mark that the columns prove, unless they disagree."""
     marks = {shown_mark(cells, separator) for cells in columns} - {None}
     return marks.pop() if len(marks) == 1 else None

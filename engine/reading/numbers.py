@@ -1,17 +1,23 @@
 """Text → numbers, with their thousands, signs, currencies and units."""
 
+import re
+from collections import Counter
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-import pyarrow as pa
 import pyarrow.compute as pc
 
-from .arrays import Floats, Mask, Texts, differs, filled, groups, matches, only, to_floats, to_numpy
+from .arrays import Floats, Mask, Texts, to_bytes, to_floats, without
 from .cells import ANY_SIGN, DIGITS, INFINITE, LOOKALIKES, NUMBER
 from .decimal_marks import OTHER_MARK
+from .forms import Forms, Span, byte_span
 
-_PAIRED_BRACKETS = r"[^()]*|[^()]*\([^()]*\)[^()]*"
-_FLAG = "[bdepru]{1,3}|[EP]"  # as statistics offices mark a break, an estimate and so on
+REMEMBERED_FORMS = 4096  # the columns of a wide table share most of theirs
+
+_number = re.compile(NUMBER, re.ASCII)
+_paired_brackets = re.compile(r"[^()]*|[^()]*\([^()]*\)[^()]*")
+_flag = re.compile("[bdepru]{1,3}|[EP]")  # as statistics offices mark a break, an estimate, etc.
 
 
 class ParsedNumbers(NamedTuple):
@@ -22,73 +28,89 @@ class ParsedNumbers(NamedTuple):
     stray: Mask  # cells in another unit or currency than the rest
 
 
-class _Commonest(NamedTuple):
-    text: str | None
-    others: Mask  # where there is another text
+class _Parts(NamedTuple):
+    """What surrounds the number in cells of one form."""
+
+    span: Span = (0, 0)
+    negative: bool = False
+    grouped: bool = False
+    bracketed: bool = False
+    currency: str = ""
+    unit: str = ""
 
 
 def read_numbers(cells: Texts, decimal: str) -> ParsedNumbers:
     """Parse cells such as 1.5, $1,200, (8) or 5 kg, given the decimal mark."""
-    plain = matches(cells, rf"-?\d+(?:[{decimal}]\d+)?(?:[eE][-+]?\d+)?|(?i:{INFINITE})")
-    values = to_floats(only(cells, plain), decimal)
-    formatted = filled(cells) & ~plain
-    stray = np.zeros(len(cells), bool)
-    if not formatted.any():
-        return ParsedNumbers(values, [], stray)
-
-    parts = groups(_without_lookalikes(cells.filter(formatted)), NUMBER)
-    signs = pc.binary_join_element_wise(parts["before"], parts["after"], parts["end"], "")
-    valid = matches(parts["digits"], DIGITS[decimal]) & matches(signs, _PAIRED_BRACKETS)
-    if not valid.any():
-        return ParsedNumbers(values, [], stray)
-    digits = only(parts["digits"], valid)
-    for grouping in (OTHER_MARK[decimal], " ", "'"):
-        digits = pc.replace_substring(digits, grouping, "")
-    sizes = to_floats(pc.binary_join_element_wise(digits, parts["exponent"], ""), decimal)
-    values[formatted] = np.where(matches(signs, ".*[-(△▲].*"), -sizes, sizes)
-
-    notes = []
-    if differs(digits, parts["digits"]).any():
+    forms = Forms.of(_without_lookalikes(cells))
+    parts = [_parts(text, decimal) for text in forms.texts]
+    spans, negative, grouped, bracketed, currencies, units = zip(*parts, strict=True)
+    digits, notes = forms.cut(spans), []
+    if any(grouped):
+        digits = without(digits, OTHER_MARK[decimal] + " '")
         notes.append("thousands separators removed")
-    if (valid & matches(signs, r".*\(.*")).any():
+    values = to_floats(digits, decimal)
+    if any(negative):
+        values *= np.where(negative, -1, 1)[forms.codes]
+    if any(bracketed):
         notes.append("numbers in brackets read as negative")
-    currencies = pc.utf8_trim(only(signs, valid), " +-()△▲")
-    currency, stray[formatted] = _commonest(only(currencies, differs(currencies, "")))
+    currency, stray = _commonest(currencies, forms)
     if currency:
         notes.append(
             "shared sign removed" if currency == ANY_SIGN else f"currency sign {currency} removed"
         )
+    if not any(units):
+        return ParsedNumbers(values, notes, stray)
 
     # A unit must be on most cells to count: 2k is not 2, nor is 5% 5 beside 0.05.
-    units = only(parts["unit"], valid & differs(parts["unit"], ""))
-    rows = np.flatnonzero(formatted)
-    bare = np.abs(values) > 0
-    bare[rows[filled(units)]] = False
-    flagged = matches(units, _FLAG)
-    if flagged.any() and (bare.any() or _commonest(units).others.any()):
+    has_unit = np.array([bool(unit) for unit in units])[forms.codes]
+    bare = (np.abs(values) > 0) & ~has_unit
+    flagged = np.array([bool(_flag.fullmatch(unit)) for unit in units])[forms.codes]
+    if flagged.any() and (bare.any() or len(set(units) - {""}) > 1):
         notes.append("flags such as p for provisional removed")
-        bare[rows[flagged]] = True
-        units = only(units, ~flagged)
-    if filled(units).sum() > bare.sum():
-        unit, others = _commonest(units)
+        bare, has_unit = bare | flagged, has_unit & ~flagged
+        units = tuple("" if _flag.fullmatch(unit) else unit for unit in units)
+    if has_unit.sum() > bare.sum():
+        unit, others = _commonest(units, forms)
         notes.append("in percent: 5% is read as 5" if unit == "%" else f"unit “{unit}” removed")
-        stray[rows[others]] = True
+        stray |= others
         values[bare] = np.nan
     else:
-        values[rows[filled(units)]] = np.nan
+        values[has_unit] = np.nan
     return ParsedNumbers(values, notes, stray)
 
 
-def _commonest(texts: Texts) -> _Commonest:
-    """The most frequent text, and where there is another."""
-    counts = pc.value_counts(texts.drop_null())
-    if not len(counts):
-        return _Commonest(None, filled(texts))
-    usual = counts.field("values")[int(np.argmax(to_numpy(counts.field("counts"))))]
-    return _Commonest(usual.as_py(), differs(texts, usual))
+@lru_cache(REMEMBERED_FORMS)
+def _parts(form: str, decimal: str) -> _Parts:
+    if re.fullmatch(INFINITE, form, re.ASCII | re.IGNORECASE):
+        return _Parts((0, len(form)))
+    found = _number.fullmatch(form)
+    if not found or not re.fullmatch(DIGITS[decimal], found["digits"]):
+        return _Parts()
+    signs = found["before"] + found["after"] + found["end"]
+    if not _paired_brackets.fullmatch(signs):
+        return _Parts()
+    return _Parts(
+        byte_span(found, "digits", "exponent"),
+        negative=any(sign in signs for sign in "-(△▲"),
+        grouped=not found["digits"].replace(decimal, "").isdecimal(),
+        bracketed="(" in signs,
+        currency=signs.strip(" +-()△▲"),
+        unit=found["unit"],
+    )
+
+
+def _commonest(texts: tuple[str, ...], forms: Forms) -> tuple[str, Mask]:
+    """Given a text for each form: the one that most cells have, and the cells with another."""
+    counts: Counter[str] = Counter()
+    for text, count in zip(texts, np.bincount(forms.codes).tolist(), strict=True):
+        counts[text] += count
+    usual = max(filter(None, counts), key=counts.__getitem__, default="")
+    return usual, np.array([text not in ("", usual) for text in texts])[forms.codes]
 
 
 def _without_lookalikes(cells: Texts) -> Texts:
-    if pc.all(pc.string_is_ascii(cells)).as_py():
-        return cells
-    return pa.array([cell.translate(LOOKALIKES) for cell in cells.to_pylist()])
+    text = to_bytes(cells)[0].tobytes().decode()
+    for code in () if text.isascii() else LOOKALIKES:
+        if chr(code) in text:
+            cells = pc.replace_substring(cells, chr(code), chr(code).translate(LOOKALIKES))
+    return cells

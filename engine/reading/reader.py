@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..limits import MAX_FILE_BYTES
+from ..support import report
 from ..table import Reading, Table
 from .assembly import assemble
 from .containers import gunzip, json_grid, open_zip, parquet_grid, unzip, zip_members
@@ -68,10 +69,12 @@ def _read_file(data: bytes | mmap, reading: Reading) -> Table:
     if table := read_plain_table(data, reading):
         return table
     data, encoding = decode(data[:], reading.encoding)  # each stage frees the copy before it
+    report(0)  # a chance to abandon: the columns, read last, take most of the time
     if lists := named_lists(data):
         return assemble(lists, replace(named, encoding=encoding))
     grid = split_text(data if reading.separator else points_as_rows(data), reading.separator)
     del data
+    report(0)
     return assemble(grid, replace(reading, encoding=encoding))
 
 

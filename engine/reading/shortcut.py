@@ -10,6 +10,7 @@ from pyarrow import csv
 
 from ..errors import InputError
 from ..limits import MAX_MAGNITUDE, MAX_ROWS
+from ..support import report
 from ..table import Reading, Table
 from .arrays import magnitude, to_numpy
 from .assembly import assemble
@@ -21,6 +22,8 @@ from .totals import find_summaries
 LONG_BYTES = 2**17  # a shorter file is quick enough the usual way
 END_LINES = 200  # read the usual way, at each end
 BLOCK_BYTES = 2**22
+PARSED_SHARE = 0.8  # of the work
+PLAIN_BYTES = b'0123456789+-.eE NAna,;|"\t\r\n'
 
 
 def read_plain_table(text: bytes | mmap, request: Reading) -> Table | None:
@@ -34,6 +37,8 @@ def read_plain_table(text: bytes | mmap, request: Reading) -> Table | None:
     tail = text[-LONG_BYTES:].splitlines(keepends=True)[1:][-END_LINES:]
     if len(text) * len(tail) >= MAX_ROWS * sum(map(len, tail)):  # likely to be refused
         return None
+    if b"".join(tail).translate(None, PLAIN_BYTES):
+        return None
     try:
         ends, encoding = decode(b"".join(head + tail), request.encoding)
         grid = split_text(ends, request.separator)
@@ -46,6 +51,7 @@ def read_plain_table(text: bytes | mmap, request: Reading) -> Table | None:
         parsed = _parse(pa.py_buffer(text)[start:], list(model.frame.columns), model.reading)
     except (InputError, pa.ArrowInvalid):
         return None
+    report(PARSED_SHARE)
     check_size(*parsed.shape)
     columns = [to_numpy(column) for column in parsed.columns]
     gaps = np.flatnonzero(np.isnan(columns[0]))

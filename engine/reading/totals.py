@@ -56,7 +56,8 @@ class _Column(NamedTuple):
     def of(cls, values: Floats) -> "_Column":
         known = values[~np.isnan(values)] if np.isnan(values.sum()) else values
         digit = _last_digit(known[spread(len(known), SAMPLED_VALUES)])
-        return cls(values, len(known), known.sum(), float(known @ known), digit)
+        squares = np.einsum("i,i", known, known)  # `@` would leave BLAS's threads spinning
+        return cls(values, len(known), known.sum(), float(squares), digit)
 
     def is_summed_up(self, row: int, block: list[int], sum_only: bool) -> bool:
         """Whether `row` holds the sum, mean or deviation of the rows outside `block`."""
