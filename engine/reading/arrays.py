@@ -14,7 +14,10 @@ Floats: TypeAlias = NDArray[np.float64]
 Bytes: TypeAlias = NDArray[np.uint8]
 
 TRIAL_CELLS = 2000  # at the top of a longer column, to choose how to treat all of it
-TRIAL_NUMBERS = 8
+TRIAL_NUMBERS = 8  # converted first, to learn whether the rest are worth trying
+SHORT_ROWS = 20_000  # with fewer, calling Arrow takes longer than its work
+
+_TO_FLOATS = pc.CastOptions(pa.float64())
 
 
 def to_numpy(array: Any) -> NDArray[Any]:
@@ -58,9 +61,10 @@ def distinct(cells: Texts) -> tuple[Texts, Integers]:
 
 def to_bytes(cells: Texts) -> tuple[Bytes, Integers]:
     """The cells' UTF-8 end to end, and where each starts, followed by where the last ends."""
-    cells = _joined(cells.fill_null("") if cells.null_count else cells).cast(pa.large_string())
+    cells = _joined(cells.fill_null("") if cells.null_count else cells)
     _, starts, data = cells.buffers()
-    offsets = np.frombuffer(starts, np.int64)[cells.offset :][: len(cells) + 1]
+    width = np.int64 if cells.type == pa.large_string() else np.int32
+    offsets = np.frombuffer(starts, width)[cells.offset :][: len(cells) + 1].astype(np.int64)
     return np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
 
 
@@ -74,6 +78,18 @@ def is_digit(data: Bytes) -> Mask:
     return (data >= ord("0")) & (data <= ord("9"))
 
 
+def is_mark(data: Bytes) -> Mask:
+    """Which bytes are a dot or a comma."""
+    return np.logical_or(data == ord("."), data == ord(","))
+
+
+def has_mark(cells: Texts) -> Mask:
+    """Which cells hold a dot or a comma."""
+    data, offsets = to_bytes(cells)
+    marks = np.append(is_mark(data), False)  # for empty cells at the end to point at
+    return np.logical_or.reduceat(marks, offsets[:-1]) & filled(cells)
+
+
 def has_digit_at(cells: Texts, *ends: int) -> Mask:
     """Which cells have a digit at one of these ends, 0 or -1. Far quicker than a pattern."""
     data, offsets = to_bytes(cells)
@@ -81,15 +97,6 @@ def has_digit_at(cells: Texts, *ends: int) -> Mask:
     for end in ends if len(data) else ():
         found |= is_digit(data.take(offsets[1:] - 1 if end else offsets[:-1], mode="clip"))
     return found & filled(cells)
-
-
-def without(cells: Texts, characters: str) -> Texts:
-    """The cells with these characters removed."""
-    text = to_bytes(cells)[0].tobytes()
-    for character in characters:
-        if character.encode() in text:
-            cells = pc.replace_substring(cells, character, "")
-    return cells
 
 
 def only(cells: Texts, where: Mask) -> Texts:
@@ -105,7 +112,7 @@ def to_floats(cells: Texts, decimal: str = ".") -> Floats:
         to_floats(cells[:TRIAL_NUMBERS], decimal)
     if decimal == ",":
         cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
-    return to_numpy(cells.cast(pa.float64()))
+    return to_numpy(pc.call_function("cast", [cells], _TO_FLOATS))  # `cast` adds its own overhead
 
 
 def magnitude(values: Floats) -> float:
@@ -115,7 +122,8 @@ def magnitude(values: Floats) -> float:
 
 def spread(count: int, most: int) -> Integers:
     """Up to `most` positions, evenly spaced from the first to the last."""
-    return np.linspace(0, count - 1, min(count, most)).round().astype(np.int64)
+    size = min(count, most)
+    return np.rint(np.arange(size) * ((count - 1) / max(size - 1, 1))).astype(np.int64)
 
 
 def pick(cells: Texts, positions: Integers) -> list[str]:
@@ -126,4 +134,6 @@ def pick(cells: Texts, positions: Integers) -> list[str]:
 
 
 def _joined(array: Any) -> Any:
-    return array.combine_chunks() if isinstance(array, pa.ChunkedArray) else array
+    if not isinstance(array, pa.ChunkedArray):
+        return array
+    return array.chunk(0) if array.num_chunks == 1 else array.combine_chunks()

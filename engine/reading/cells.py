@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from .memory import remembered
+
 BLANKS = " \t\r\n\u00a0\u202f\u3000\u200b\ufeff\x1a"
 WRITTEN = f"(?s:.*[^{BLANKS}].*)"
 LONGEST_VALUE = 100  # characters; a longer cell is text
@@ -63,7 +65,8 @@ _missing = re.compile(f"{MISSING}|{INFINITE}", re.IGNORECASE)
 _number = re.compile(NUMBER)
 _date = re.compile(DATE)
 _zero = re.compile(ACCOUNTING_ZERO)
-_amount = re.compile(rf"-?[$€£]?(?:{DIGITS['.']}|{DIGITS[',']})(?: ?€)?")  # the commonest numbers
+_amount = re.compile(rf"[-(]?[$€£¥]?(?:{DIGITS['.']}|{DIGITS[',']})(?: ?[€%])?\)?")
+_ONES = bytes.maketrans(b"23456789", b"11111111")
 
 
 def match_number(cell: str) -> re.Match[str] | None:
@@ -73,11 +76,10 @@ def match_number(cell: str) -> re.Match[str] | None:
     return _number.fullmatch(cell if cell.isascii() else cell.translate(LOOKALIKES))
 
 
+@remembered
 def kind_of(cell: str) -> CellKind:
     """Classify one stripped cell, whichever the decimal mark is."""
-    if cell.replace(".", "", 1).isdecimal():
-        return CellKind.NUMBER
-    if (len(cell) <= LONGEST_VALUE and _amount.fullmatch(cell)) or _zero.fullmatch(cell):
+    if cell.replace(".", "", 1).isdecimal() or _zero.fullmatch(cell):
         return CellKind.NUMBER
     if _missing.fullmatch(cell):
         return CellKind.EMPTY
@@ -88,10 +90,30 @@ def kind_of(cell: str) -> CellKind:
     return CellKind.WORD
 
 
+def simplified(cells: Sequence[str]) -> list[str]:
+    """With the digits 2 to 9 as 1 in plain amounts, which then repeat and are judged only once."""
+    forms = "\0".join(cells).encode().translate(_ONES).split(b"\0")
+    if len(forms) != len(cells):
+        return list(cells)
+    return [form or cell for form, cell in zip(map(_as_amount, forms), cells, strict=True)]
+
+
+@remembered
+def _as_amount(form: bytes) -> str:
+    return form.decode() if _amount.fullmatch(form.decode()) else ""
+
+
+def kinds_of(cells: Sequence[str]) -> list[CellKind]:
+    """The kind of each cell."""
+    return list(map(kind_of, simplified(cells)))
+
+
 def missing_mark(cells: Sequence[str], kinds: Sequence[CellKind]) -> str | None:
     """The one word, such as NR, that is repeated among a column's numbers."""
+    if kinds.count(CellKind.WORD) <= 1:
+        return None
     words = [cell for cell, kind in zip(cells, kinds, strict=True) if kind is CellKind.WORD]
-    if len(words) <= 1 or len(set(words)) > 1 or re.search(r"\d", words[0]):
+    if len(set(words)) > 1 or re.search(r"\d", words[0]):
         return None
     values = {cell for cell, kind in zip(cells, kinds, strict=True) if kind in VALUES}
     return words[0] if len(values) > 1 else None

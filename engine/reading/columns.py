@@ -13,7 +13,7 @@ from ..support import on_all_cores, report
 from ..table import Reading
 from . import arrays
 from .arrays import Floats, Integers, Mask, Texts, differs, filled, matches, only, to_floats
-from .cells import ACCOUNTING_ZERO, BLANKS, MISSING, CellKind, kind_of, missing_mark
+from .cells import ACCOUNTING_ZERO, BLANKS, MISSING, CellKind, kinds_of, missing_mark
 from .dates import read_dates
 from .decimal_marks import AMBIGUOUS, customary_mark, shown_mark
 from .numbers import read_numbers
@@ -22,7 +22,6 @@ SAMPLED_CELLS = 60
 UNREADABLE_SHARE = 0.2  # past this, a column is text with some numbers in it
 FEW_CELLS, FEW_SHARE = 10, 0.05  # in another unit: no more than the greater of these
 MIN_CELLS_TO_FORGIVE = 3  # from this many cells, one unreadable cell never spoils a column
-MIN_ROWS_FOR_THREADS = 20_000  # in shorter columns most of the work holds the GIL
 LISTED_LINES = 10  # in a note
 QUOTED_LENGTH = 40  # characters of a cell, in a message
 
@@ -53,7 +52,7 @@ class ColumnReader:
 
     def read_all(self, columns: list[Texts]) -> list[Column | None]:
         """`read` each column, and report the progress."""
-        if len(self.lines) >= MIN_ROWS_FOR_THREADS:
+        if len(self.lines) >= arrays.SHORT_ROWS:  # in shorter columns, most work holds the GIL
             return on_all_cores(self.read, columns)
         done: list[Column | None] = []
         for cells in columns:
@@ -82,13 +81,13 @@ class ColumnReader:
             return self._checked(cells, Column(to_floats(present, self.likely_mark)), notes)
 
         sample = _sample(present)
-        kinds = [kind_of(cell) for cell in sample]
+        kinds = kinds_of(sample)
         if word := missing_mark(sample, kinds):
             marked = filled(present) & ~differs(present, word)
             notes.append(self.missing_note(marked, _quote(cells, marked)))
             present = only(present, ~marked)
             sample = _sample(present)
-            kinds = [kind_of(cell) for cell in sample]
+            kinds = kinds_of(sample)
         if kinds.count(CellKind.DATE) >= len(sample) / 2:
             return self._as_dates(cells, present, notes)
         if kinds.count(CellKind.WORD) > len(sample) / 2:
@@ -111,7 +110,7 @@ class ColumnReader:
         self, cells: Texts, present: Texts, sample: list[str], notes: list[str]
     ) -> Column:
         if len(sample) == SAMPLED_CELLS:  # the few cells that have a mark may not be among them
-            sample = sample + _sample(present, matches(present, ".*[.,].*"))
+            sample = sample + _sample(present, arrays.has_mark(present))
         sample = list(dict.fromkeys(sample))
         mark = (
             self.request.decimal

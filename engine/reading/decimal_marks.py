@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from .cells import DIGITS, match_number
+from .cells import DIGITS, match_number, simplified
+from .memory import remembered
 
 OTHER_MARK = {".": ",", ",": "."}
 AMBIGUOUS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -16,32 +17,34 @@ _valid = {mark: re.compile(pattern) for mark, pattern in DIGITS.items()}
 
 def shown_mark(cells: Sequence[str], separator: str | None) -> str | None:
     """The decimal mark that a column's own cells prove, if they do."""
-    votes: Counter[str] = Counter()
-    ambiguous = []
-    has_small_integer = False
-    for cell in cells:
-        number = None if cell.isdecimal() else match_number(cell)
-        digits = number["digits"] if number else cell
-        if digits.isdecimal() and len(digits) <= MAX_UNGROUPED_DIGITS and digits != "0":
-            has_small_integer = True
-        if number and not AMBIGUOUS.fullmatch(digits):
-            for mark, other in OTHER_MARK.items():
-                if not _valid[other].fullmatch(digits):
-                    votes[mark] += 1
-                    if votes[mark] > len(cells) / 2:  # the rest cannot outvote it
-                        return mark
-        elif number and number["exponent"]:
-            votes[_mark_in(digits)] += 1
-        elif number:
-            ambiguous.append(digits)
-    if votes:
+    forms = simplified(cells)
+    if votes := Counter(filter(None, map(_proved_mark, forms))):
         return max(votes, key=lambda mark: votes[mark])
+    if separator not in (";", "\t"):
+        return None
+    numbers = [match_number(form) for form in forms]
+    ambiguous = [n["digits"] for n in numbers if n and AMBIGUOUS.fullmatch(n["digits"])]
+    has_small_integer = any(
+        digits.isdecimal() and len(digits) <= MAX_UNGROUPED_DIGITS and digits != "0"
+        for digits in (n["digits"] if n else form for n, form in zip(numbers, forms, strict=True))
+    )
     # Beside 896, 31.770 has thousands: decimals would be padded in both or in neither.
     padded = [digits for digits in ambiguous if digits.endswith("0")]
     enough = len(ambiguous) >= MIN_AMBIGUOUS_CELLS
-    if has_small_integer and padded and enough and separator in (";", "\t"):
+    if has_small_integer and padded and enough:
         return OTHER_MARK[_mark_in(padded[0])]
     return None
+
+
+@remembered
+def _proved_mark(cell: str) -> str | None:
+    number = None if cell.isdecimal() else match_number(cell)
+    if not number:
+        return None
+    digits = number["digits"]
+    if AMBIGUOUS.fullmatch(digits):
+        return _mark_in(digits) if number["exponent"] else None
+    return next((OTHER_MARK[mark] for mark in _valid if not _valid[mark].fullmatch(digits)), None)
 
 
 def file_mark(columns: Iterable[Sequence[str]], separator: str | None) -> str | None:

@@ -1,5 +1,7 @@
 """Bytes in any supported encoding → UTF-8."""
 
+from codecs import BOM_UTF8
+
 from charset_normalizer import from_bytes
 
 from ..errors import InputError
@@ -30,4 +32,6 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     if match is None:
         labels = " or ".join(ENCODINGS[name] for name in allowed)
         raise InputError(f"The file is not text in {labels}.")
+    if match.encoding == "utf_8":
+        return data.removeprefix(BOM_UTF8), match.encoding
     return str(match).encode(), match.encoding

@@ -38,7 +38,7 @@ def split_text(text: bytes, separator: str | None) -> Grid:
 def _tidy_lines(text: bytes) -> bytes:
     """One row to a line, and every line ending in LF or CRLF."""
     text = text.replace(b"\0", b"")
-    if re.search(rb"\r(?!\n)", text):
+    if b"\r" in text and re.search(rb"\r(?!\n)", text):
         text = re.sub(rb"\r\r?\n|\r", b"\n", text)
     return text if text.endswith(b"\n") else text + b"\n"
 

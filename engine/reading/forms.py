@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from .arrays import Bytes, Integers, Texts, distinct, from_bytes, is_digit, to_bytes
+from .arrays import Bytes, Integers, Texts, distinct, from_bytes, is_digit, is_mark, to_bytes
 
 Span = tuple[int, int]  # of bytes within a cell
 
@@ -27,11 +27,12 @@ class Forms(NamedTuple):
     def of(cls, cells: Texts) -> "Forms":
         """The form of an empty cell is the empty string."""
         data, offsets = to_bytes(cells)
-        digit, mark = is_digit(data), (data == ord(".")) | (data == ord(","))
+        digit = is_digit(data)
         inside = np.ones(len(data) + 1, bool)  # not the first byte of a cell
         inside[offsets] = False
-        follows = np.roll(digit, 1) & inside[:-1]
-        follows |= np.roll(follows & mark, 1) & inside[:-1]
+        follows = inside[:-1].copy()  # a digit, or a digit and a mark
+        follows[1:] &= digit[:-1]
+        follows[1:] |= (follows & is_mark(data))[:-1] & inside[1:-1]
         masked = data - (data - ord("1")) * (digit & follows)
         texts, codes = distinct(from_bytes(masked, offsets))
         return cls(texts.to_pylist(), codes, data, offsets)

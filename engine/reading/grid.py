@@ -68,9 +68,9 @@ class Grid:
 
     def rows(self, positions: Integers | None = None) -> list[list[str]]:
         """The stripped cells of a few rows, or of all."""
-        positions = np.arange(len(self)) if positions is None else positions
-        columns = [pick(column, positions) for column in self.columns]
-        return [[cell.strip(BLANKS) for cell in row] for row in zip(*columns, strict=True)]
+        columns = [c.to_pylist() if positions is None else pick(c, positions) for c in self.columns]
+        rows = zip(*columns, strict=True)
+        return [[cell.strip(BLANKS) if cell else "" for cell in row] for row in rows]
 
 
 def check_bytes(lead: str, size: int, limit: int) -> None:

@@ -2,18 +2,16 @@
 
 import re
 from collections import Counter
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow.compute as pc
 
-from .arrays import Floats, Mask, Texts, to_bytes, to_floats, without
+from .arrays import Floats, Mask, Texts, to_bytes, to_floats
 from .cells import ANY_SIGN, DIGITS, INFINITE, LOOKALIKES, NUMBER
 from .decimal_marks import OTHER_MARK
 from .forms import Forms, Span, byte_span
-
-REMEMBERED_FORMS = 4096  # the columns of a wide table share most of theirs
+from .memory import remembered
 
 _number = re.compile(NUMBER, re.ASCII)
 _paired_brackets = re.compile(r"[^()]*|[^()]*\([^()]*\)[^()]*")
@@ -46,7 +44,10 @@ def read_numbers(cells: Texts, decimal: str) -> ParsedNumbers:
     spans, negative, grouped, bracketed, currencies, units = zip(*parts, strict=True)
     digits, notes = forms.cut(spans), []
     if any(grouped):
-        digits = without(digits, OTHER_MARK[decimal] + " '")
+        written = "".join(forms.texts)
+        for grouping in (OTHER_MARK[decimal], " ", "'"):
+            if grouping in written:
+                digits = pc.replace_substring(digits, grouping, "")
         notes.append("thousands separators removed")
     values = to_floats(digits, decimal)
     if any(negative):
@@ -79,7 +80,7 @@ def read_numbers(cells: Texts, decimal: str) -> ParsedNumbers:
     return ParsedNumbers(values, notes, stray)
 
 
-@lru_cache(REMEMBERED_FORMS)
+@remembered
 def _parts(form: str, decimal: str) -> _Parts:
     if re.fullmatch(INFINITE, form, re.ASCII | re.IGNORECASE):
         return _Parts((0, len(form)))

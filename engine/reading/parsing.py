@@ -8,7 +8,7 @@ import pyarrow as pa
 from pyarrow import csv
 
 from ..errors import InputError
-from .arrays import Integers, Texts
+from .arrays import SHORT_ROWS, Integers, Texts
 
 BLOCK_BYTES = 2**21
 
@@ -72,7 +72,7 @@ def _read(
 ) -> list[Texts]:
     names = [str(position) for position in range(width)]
     threads = not on_odd_row and len(text) > BLOCK_BYTES  # with threads, odd rows have no numbers
-    return csv.read_csv(
+    table = csv.read_csv(
         pa.BufferReader(text),
         csv.ReadOptions(column_names=names, use_threads=threads, block_size=BLOCK_BYTES),
         csv.ParseOptions(
@@ -87,4 +87,6 @@ def _read(
             strings_can_be_null=True,
             check_utf8=False,
         ),
-    ).columns
+    )
+    # A wide table comes in many short pieces, and each costs as much to handle as a long one.
+    return (table.combine_chunks() if len(table) < SHORT_ROWS else table).columns

@@ -17,6 +17,7 @@ from .decimal_marks import OTHER_MARK
 from .decoding import ENCODINGS, decode
 from .delimited import split_text
 from .grid import check_bytes
+from .memory import forgetting
 from .separators import SEPARATORS
 from .shortcut import read_plain_table
 from .typed import named_lists, points_as_rows
@@ -37,6 +38,7 @@ OTHER_FORMATS = {
 }
 
 
+@forgetting()
 def read_table(source: str | Path | bytes, reading: Reading = Reading()) -> Table:  # noqa: B008
     """Read a path or a file's bytes. Fields of `reading` that are not None override detection."""
     _check_request(reading)

@@ -3,7 +3,6 @@
 import csv
 import re
 from collections import Counter
-from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -69,7 +68,6 @@ def find_separator(lines: list[str]) -> str:
 
 def try_split(lines: list[str], separator: str) -> Split:
     """Split the lines at `separator`, and measure how much the result looks like a table."""
-    kind = cache(kind_of)
     with_values: Counter[int] = Counter()
     without: Counter[int] = Counter()
     run_together = 0
@@ -77,12 +75,14 @@ def try_split(lines: list[str], separator: str) -> Split:
         cells = _split_line(line, separator)
         ends = cells[:JUDGED_CELLS] + cells[JUDGED_CELLS:][-JUDGED_CELLS:]
         judged = [cell.strip(BLANKS) for cell in ends]
-        has_value = any(kind(cell) in VALUES for cell in judged)
+        has_value = any(kind_of(cell) in VALUES for cell in judged)
         if has_value:
             with_values[len(cells)] += 1
         else:
             without[len(cells)] += 1
-        run_together += any(kind(c) is CellKind.WORD and _run_together.fullmatch(c) for c in judged)
+        run_together += any(
+            kind_of(c) is CellKind.WORD and _run_together.fullmatch(c) for c in judged
+        )
     widths = with_values or without or Counter([1])
     usual = max(widths, key=lambda width: (widths[width], width))
     clean = usual in without or run_together < len(lines) / 2

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from operator import is_
 from typing import NamedTuple
 
 import numpy as np
 
 from ..support import lazy
 from .arrays import Integers, filled, spread
-from .cells import VALUES, CellKind, kind_of, missing_mark
+from .cells import VALUES, CellKind, kinds_of, missing_mark
 from .grid import Grid
 
 SAMPLED_CELLS = 20_000  # so a wide table has fewer of its rows sampled
@@ -84,7 +85,8 @@ class Shape:
 
     def label_of(self, cells: list[str]) -> str:
         """A row's first word, unless other rows have it too: then it is a category."""
-        at = next((at for at, cell in enumerate(cells) if kind_of(cell) is CellKind.WORD), None)
+        kinds = kinds_of(cells)
+        at = kinds.index(CellKind.WORD) if CellKind.WORD in kinds else None
         return "" if at is None or self.samples[at].count(cells[at]) > 1 else cells[at]
 
     def compare(self, grid: Grid) -> list[Row]:
@@ -94,10 +96,10 @@ class Shape:
         for cells, line, width in zip(grid.rows(), grid.lines, grid.widths, strict=True):
             if any(cells):
                 known = [at for at in self.kinds if cells[at] != self._marks[at]]
-                found = [(kind_of(cells[at]), self.kinds[at]) for at in known]
-                fits = sum(kind is usual for kind, usual in found)
-                words = sum(kind is CellKind.WORD for kind, _ in found)
-                misfits = sum(kind in VALUES for kind, _ in found) - fits
+                found = kinds_of([cells[at] for at in known])
+                fits = sum(map(is_, found, map(self.kinds.get, known)))
+                words = found.count(CellKind.WORD)
+                misfits = len(found) - words - found.count(CellKind.EMPTY) - fits
                 if grid.spaced and width != self.width:
                     fits, words, misfits = 0, fits + words + misfits, 0
                 rows.append(Row(cells, int(line), int(width), gap, fits, words, misfits))
@@ -110,7 +112,7 @@ def _sample_rows(grid: Grid) -> list[_SampledRow]:
     positions = _sample_positions(grid)
     rows = []
     for cells, width in zip(grid.rows(positions), grid.widths[positions], strict=True):
-        kinds = [kind_of(cell) for cell in cells]
+        kinds = kinds_of(cells)
         if any(kind in VALUES for kind in kinds):
             rows.append(_SampledRow(cells, kinds, int(width)))
     return [row for row in rows if not row.cells[0].startswith("#")] or rows

@@ -21,10 +21,10 @@ def with_known_signs(grid: Grid) -> Grid:
 
 
 def _with_known_sign(cells: Texts) -> Texts:
-    if pc.all(pc.string_is_ascii(cells[1:]), min_count=0).as_py():
+    sample = pick(cells, spread(len(cells), SAMPLED_CELLS))
+    if "".join(sample[1:]).isascii():
         return cells
-    sample = [cell.strip() for cell in pick(cells, spread(len(cells), SAMPLED_CELLS))]
-    numbers = [cell for cell in sample if re.search(r"\d", cell)]
+    numbers = [cell.strip() for cell in sample if re.search(r"\d", cell)]
     signed = [found for cell in numbers if (found := _signed.fullmatch(cell))]
     signs = Counter(found[1] for found in signed if not match_number(found[0]))
     if len(signs) != 1 or signs.total() <= max(1, len(numbers) / 2):

@@ -23,6 +23,7 @@ SAMPLED_VALUES = 100  # to find a column's last digit
 SUBTOTAL_TOLERANCE = 1e-6  # relative
 AGREEING_UNDER_TOTAL = 0.25  # of its numbers, if the label mentions a total; otherwise over half
 
+_SCALES = 10.0 ** np.arange(MAX_DECIMALS)[:, None]
 _GAP = "[ \u3000]*"  # short labels are spread to the width of the others
 TOTAL = (
     r"(?:grand |overall )?totals?(?: général| general| geral)?|totale|totaal|totalt|sum|summe|suma"
@@ -86,8 +87,8 @@ class _Column(NamedTuple):
 
 def _last_digit(values: Floats) -> float:
     """The place of the last digit that any of the values uses, such as 0.01."""
-    exact = (n for n in range(MAX_DECIMALS) if (values.round(n) == values).all())
-    return 10.0 ** -next(exact, MAX_DECIMALS)
+    exact = (np.rint(_SCALES * values) / _SCALES == values).all(axis=1)
+    return 10.0 ** -(int(exact.argmax()) if exact.any() else MAX_DECIMALS)
 
 
 def find_summaries(numbers: list[Floats], labels: Mapping[int, str]) -> tuple[list[int], list[int]]:
