@@ -59,7 +59,7 @@ def test_the_path_follows_the_slider_before_it_is_released(visit):
     lab.page.mouse.move(box["x"] + box["width"] / 2, box["y"] + 8)
     lab.page.mouse.down()
     lab.page.mouse.move(box["x"] + box["width"] - 2, box["y"] + 8, steps=15)
-    expect(lab.headline).to_contain_text("Diverged The MSE overflows at step")
+    expect(lab.headline).to_contain_text("Diverged The MSE is too large to compute at step")
     lab.page.mouse.up()
 
 
@@ -136,7 +136,7 @@ def test_keys_work_straight_after_a_click(visit):
     lab.settle()
     assert lab.link["present"] == ["1"]
     hall = visit("/lessons")
-    hall.pick("Lesson", "3. The flat curve that lies")
+    hall.pick("Lesson", "3. When the curve goes flat")
     hall.page.keyboard.press("ArrowRight")
     hall.sees("least squares says")
 

@@ -32,8 +32,11 @@ def test_the_empty_page_has_a_line_for_each_language_and_no_picture():
 def test_pasted_output_is_answered_with_both_paths_and_stays_out_of_the_link():
     screen = pasted(CLIMBS)
     assert "adds the gradient" in screen.text
-    for figure in screen.scenes[0]["figures"]:
-        assert [key["label"] for key in figure["legend"][:2]] == ["Your loop", "A right loop"]
+    *named, fit = screen.scenes[0]["figures"]
+    for figure in named:
+        labels = {mark["text"][0] for mark in figure["marks"] if mark["kind"] == "label"}
+        assert {"Your loop", "A right loop"} <= labels
+    assert [key["label"] for key in fit["legend"][:2]] == ["Your loop", "A right loop"]
     assert "secret" not in str(screen.link)
 
 
@@ -50,7 +53,7 @@ def test_pasted_output_stays_out_of_the_shared_cache(monkeypatch):
 def test_clearing_an_example_brings_back_what_was_pasted():
     screen = pasted(CLIMBS)
     screen.press("It swings")
-    assert "pile up" in screen.text
+    assert "to the old ones" in screen.text
     screen.press("Clear")
     assert screen.visit.loop.log == CLIMBS
     assert "adds the gradient" in screen.text
