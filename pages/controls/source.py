@@ -1,6 +1,7 @@
 """Which data, and which of its columns."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 
 import streamlit as st
 
@@ -49,11 +50,29 @@ def data_controls() -> None:
 def uploader() -> None:
     """The place to drop a table of one's own."""
 
-    def receive() -> None:
+    def hold() -> None:
+        # Only the page's run can show progress and be stopped, so `read_upload` does the reading.
         if file := st.session_state["file"]:
-            current().receive(Upload(file.name, file.getvalue()))
+            st.session_state["arrival"] = _Arrival(Upload(file.name, file.getvalue()))
 
-    st.file_uploader("Upload a table", key="file", on_change=receive, label_visibility="collapsed")
+    st.file_uploader("Upload a table", key="file", on_change=hold, label_visibility="collapsed")
+
+
+@dataclass
+class _Arrival:
+    upload: Upload | None  # until a run starts to read it
+    unfinished: str = ""  # its name, while it is being read
+
+
+def read_upload() -> None:
+    """Read the file that was just dropped, or say that the last run was stopped while reading."""
+    visit, arrival = current(), st.session_state.get("arrival", _Arrival(None))
+    if upload := arrival.upload:
+        arrival.upload, arrival.unfinished = None, upload.name
+        visit.receive(upload)
+    elif arrival.unfinished:
+        visit.refuse(f"Not loaded: {arrival.unfinished}. Reading was stopped; upload it again.")
+    arrival.unfinished = ""
 
 
 def column_controls() -> None:

@@ -10,7 +10,7 @@ import streamlit as st
 
 from engine import InputError, watching
 
-from ..controls.source import sum_question
+from ..controls.source import read_upload, sum_question
 from ..controls.widgets import switch
 from ..state.visit import Visit
 from . import text
@@ -43,6 +43,8 @@ def show(page: Any, pages: Mapping[str, Any]) -> None:
         switch("presenting")
     with st.container(key="progress"):
         bar = st.empty()
+    with watching(_progress(bar)):
+        read_upload()
     # Always there, so that a message does not shift the stage's place and have it rebuilt.
     with st.container(key="messages", horizontal=True, wrap=False, gap="xsmall"):
         _messages(visit)
