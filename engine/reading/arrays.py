@@ -17,8 +17,6 @@ TRIAL_CELLS = 2000  # at the top of a longer column, to choose how to treat all 
 TRIAL_NUMBERS = 8  # converted first, to learn whether the rest are worth trying
 SHORT_ROWS = 20_000  # with fewer, calling Arrow takes longer than its work
 
-_TO_FLOATS = pc.CastOptions(pa.float64())
-
 
 def to_numpy(array: Any) -> NDArray[Any]:
     """A writable array; null numbers become NaN."""
@@ -48,9 +46,11 @@ def among(cells: Texts, rows: Mask, pattern: str) -> Mask:
     return found
 
 
-def differs(cells: Texts, other: Texts | str) -> Mask:
+def differs(cells: Texts, other: str) -> Mask:
     """Which cells are there and differ from the other."""
-    return to_numpy(pc.not_equal(cells, other).fill_null(False))
+    return to_numpy(
+        pc.and_kleene(cells.is_valid(), pc.not_equal(cells, pa.scalar(other, cells.type)))
+    )
 
 
 def distinct(cells: Texts) -> tuple[Texts, Integers]:
@@ -112,7 +112,7 @@ def to_floats(cells: Texts, decimal: str = ".") -> Floats:
         to_floats(cells[:TRIAL_NUMBERS], decimal)
     if decimal == ",":
         cells = pc.replace_substring(pc.replace_substring(cells, ".", "_"), ",", ".")
-    return to_numpy(pc.call_function("cast", [cells], _TO_FLOATS))  # `cast` adds its own overhead
+    return to_numpy(cells.cast(pa.float64()))
 
 
 def magnitude(values: Floats) -> float:

@@ -68,12 +68,13 @@ class ColumnReader:
             return self._checked(cells, Column(to_floats(cells, self.likely_mark)), [])
 
         notes = []
-        wordy = ~arrays.has_digit_at(cells, 0, -1)  # only these can stand for zero or for missing
+        wordy = ~arrays.has_digit_at(cells, 0, -1)  # only these can be blank, missing or a dash
         if (zeros := arrays.among(cells, wordy, ACCOUNTING_ZERO)).any():
             cells = pc.if_else(pa.array(zeros), "0", cells)
             notes.append("accounting dashes read as 0")
         cells = pc.utf8_trim(cells, BLANKS)
-        cells = only(cells, differs(cells, ""))
+        if wordy.any():
+            cells = only(cells, differs(cells, ""))
         if cells.null_count == len(cells):
             return None
         present = only(cells, ~arrays.among(cells, wordy, f"(?i:{MISSING}|x)"))  # x: withheld

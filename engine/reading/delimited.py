@@ -15,7 +15,7 @@ from .separators import find_separator, sample_lines, try_split
 def split_text(text: bytes, separator: str | None) -> Grid:
     """The cells of UTF-8 text; None finds the separator."""
     text = _tidy_lines(text)
-    line_count = text.count(b"\n")
+    line_count = int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
     check_size(line_count, 1, MARGIN)
     sample = sample_lines(text)
     separator = separator or find_separator(sample)

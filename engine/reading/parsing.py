@@ -71,13 +71,15 @@ def _read(
     on_odd_row: Callable[[csv.InvalidRow], str] | None = None,
 ) -> list[Texts]:
     names = [str(position) for position in range(width)]
-    threads = not on_odd_row and len(text) > BLOCK_BYTES  # with threads, odd rows have no numbers
+    quoted = text.find(b'"', BLOCK_BYTES // 2) > 0  # only blocks' ends need to know
+    # With threads, odd rows have no numbers, and quotes take a first pass as long as the parse.
+    threads = not (on_odd_row or quoted) and len(text) > BLOCK_BYTES
     table = csv.read_csv(
         pa.BufferReader(text),
         csv.ReadOptions(column_names=names, use_threads=threads, block_size=BLOCK_BYTES),
         csv.ParseOptions(
             delimiter=delimiter,
-            newlines_in_values=text.find(b'"', BLOCK_BYTES // 2) > 0,  # only blocks' ends need it
+            newlines_in_values=quoted,
             ignore_empty_lines=False,
             invalid_row_handler=on_odd_row,
         ),

@@ -70,12 +70,14 @@ class _Column(NamedTuple):
         rounding = (count * self.last_digit + own_digit) / 2
         if abs(value - total) < min(rounding, MAX_ROUNDING * abs(total)):
             return True
+        if sum_only:
+            return False
         mean = total / count
         scatter = max(self.squares - apart @ apart - mean * total, 0)
         deviations = np.sqrt(scatter / np.array([count, count - 1]))
         rounding = (self.last_digit / np.sqrt(count) + own_digit) / 2  # errors cancel in a mean
         nearest = np.abs(value - np.array([mean, *deviations])).min()
-        return not sum_only and nearest < min(rounding, MAX_ROUNDING * deviations[0])
+        return nearest < min(rounding, MAX_ROUNDING * deviations[0])
 
     def chance(self, row: int) -> float:
         """About how likely an ordinary row is to match the mean to this row's digits."""
