@@ -15,7 +15,7 @@ from .separators import find_separator, sample_lines, try_split
 def split_text(text: bytes, separator: str | None) -> Grid:
     """The cells of UTF-8 text; None finds the separator."""
     text = _tidy_lines(text)
-    line_count = text.count(b"\n")
+    line_count = int(np.count_nonzero(np.frombuffer(text, np.uint8) == ord("\n")))
     check_size(line_count, 1, MARGIN)
     sample = sample_lines(text)
     separator = separator or find_separator(sample)
@@ -38,7 +38,7 @@ def split_text(text: bytes, separator: str | None) -> Grid:
 def _tidy_lines(text: bytes) -> bytes:
     """One row to a line, and every line ending in LF or CRLF."""
     text = text.replace(b"\0", b"")
-    if re.search(rb"\r(?!\n)", text):
+    if b"\r" in text and re.search(rb"\r(?!\n)", text):
         text = re.sub(rb"\r\r?\n|\r", b"\n", text)
     return text if text.endswith(b"\n") else text + b"\n"
 

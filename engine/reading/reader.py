@@ -9,6 +9,7 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..limits import MAX_FILE_BYTES
+from ..support import report
 from ..table import Reading, Table
 from .assembly import assemble
 from .containers import gunzip, json_grid, open_zip, parquet_grid, unzip, zip_members
@@ -16,6 +17,7 @@ from .decimal_marks import OTHER_MARK
 from .decoding import ENCODINGS, decode
 from .delimited import split_text
 from .grid import check_bytes
+from .memory import forgetting
 from .separators import SEPARATORS
 from .shortcut import read_plain_table
 from .typed import named_lists, points_as_rows
@@ -36,6 +38,7 @@ OTHER_FORMATS = {
 }
 
 
+@forgetting()
 def read_table(source: str | Path | bytes, reading: Reading = Reading()) -> Table:  # noqa: B008
     """Read a path or a file's bytes. Fields of `reading` that are not None override detection."""
     _check_request(reading)
@@ -68,10 +71,12 @@ def _read_file(data: bytes | mmap, reading: Reading) -> Table:
     if table := read_plain_table(data, reading):
         return table
     data, encoding = decode(data[:], reading.encoding)  # each stage frees the copy before it
+    report(0)  # a chance to abandon: the columns, read last, take most of the time
     if lists := named_lists(data):
         return assemble(lists, replace(named, encoding=encoding))
     grid = split_text(data if reading.separator else points_as_rows(data), reading.separator)
     del data
+    report(0)
     return assemble(grid, replace(reading, encoding=encoding))
 
 

@@ -23,6 +23,7 @@ SAMPLED_VALUES = 100  # to find a column's last digit
 SUBTOTAL_TOLERANCE = 1e-6  # relative
 AGREEING_UNDER_TOTAL = 0.25  # of its numbers, if the label mentions a total; otherwise over half
 
+_SCALES = 10.0 ** np.arange(MAX_DECIMALS)[:, None]
 _GAP = "[ \u3000]*"  # short labels are spread to the width of the others
 TOTAL = (
     r"(?:grand |overall )?totals?(?: général| general| geral)?|totale|totaal|totalt|sum|summe|suma"
@@ -56,7 +57,8 @@ class _Column(NamedTuple):
     def of(cls, values: Floats) -> "_Column":
         known = values[~np.isnan(values)] if np.isnan(values.sum()) else values
         digit = _last_digit(known[spread(len(known), SAMPLED_VALUES)])
-        return cls(values, len(known), known.sum(), float(known @ known), digit)
+        squares = np.einsum("i,i", known, known)  # `@` would leave BLAS's threads spinning
+        return cls(values, len(known), known.sum(), float(squares), digit)
 
     def is_summed_up(self, row: int, block: list[int], sum_only: bool) -> bool:
         """Whether `row` holds the sum, mean or deviation of the rows outside `block`."""
@@ -68,12 +70,14 @@ class _Column(NamedTuple):
         rounding = (count * self.last_digit + own_digit) / 2
         if abs(value - total) < min(rounding, MAX_ROUNDING * abs(total)):
             return True
+        if sum_only:
+            return False
         mean = total / count
         scatter = max(self.squares - apart @ apart - mean * total, 0)
         deviations = np.sqrt(scatter / np.array([count, count - 1]))
         rounding = (self.last_digit / np.sqrt(count) + own_digit) / 2  # errors cancel in a mean
         nearest = np.abs(value - np.array([mean, *deviations])).min()
-        return not sum_only and nearest < min(rounding, MAX_ROUNDING * deviations[0])
+        return nearest < min(rounding, MAX_ROUNDING * deviations[0])
 
     def chance(self, row: int) -> float:
         """About how likely an ordinary row is to match the mean to this row's digits."""
@@ -85,8 +89,8 @@ class _Column(NamedTuple):
 
 def _last_digit(values: Floats) -> float:
     """The place of the last digit that any of the values uses, such as 0.01."""
-    exact = (n for n in range(MAX_DECIMALS) if (values.round(n) == values).all())
-    return 10.0 ** -next(exact, MAX_DECIMALS)
+    exact = (np.rint(_SCALES * values) / _SCALES == values).all(axis=1)
+    return 10.0 ** -(int(exact.argmax()) if exact.any() else MAX_DECIMALS)
 
 
 def find_summaries(numbers: list[Floats], labels: Mapping[int, str]) -> tuple[list[int], list[int]]:
