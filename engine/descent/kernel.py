@@ -19,8 +19,10 @@ from ..limits import MAX_WEIGHTS
 from ..model import Goal, allowed_gap
 from ..rules import Update
 from ..support import Compiled, Floats, Ints, inlined
-from . import intrinsics
+from ..support.compiling import pasted
+from . import intrinsics, lanes
 from .intrinsics import stack_floats
+from .lanes import LANES, groups_in, in_lanes
 from .plan import Plan
 from .shuffling import Order
 from .sources import Batch, Feed, row_at
@@ -99,9 +101,17 @@ def loop_for(plan: Plan, feed: Feed) -> Compiled:
     )
     known_size = plan.size if plan.size == USUAL_SIZE or long_and_narrow else ANY_SIZE
     rule = plan.method.rule
+    # Lanes know only + − × ÷, which is all that a linear rule needs.
+    use_lanes = rule.is_linear and not plan.full_batch
     with _building:
         return _specialised(
-            rule.update, rule.constants, feed.sums, feed.steer, known_size, plan.full_batch
+            rule.update,
+            rule.constants,
+            feed.sums,
+            feed.steer,
+            known_size,
+            plan.full_batch,
+            use_lanes,
         )
 
 
@@ -109,6 +119,21 @@ def loop_for(plan: Plan, feed: Feed) -> Compiled:
 def _save(state: Floats, w: Floats, m: Floats, v: Floats, size: int) -> None:
     for j in range(size):
         state[WEIGHTS, j], state[VELOCITY, j], state[SQUARES, j] = w[j], m[j], v[j]
+
+
+@pasted
+def _move(
+    update: Callable[..., Update],
+    vectors: tuple[Floats, ...],
+    decay: float,
+    constants: tuple[float, ...],
+    first: int,
+    stop: int,
+) -> None:
+    w, m, v, g, rates = vectors
+    for j in range(first, stop):
+        change, m[j], v[j] = update(g[j], rates[j] * decay, m[j], v[j], *constants)
+        w[j] -= change
 
 
 @cache
@@ -119,12 +144,14 @@ def _specialised(
     steer: Callable[..., float],
     known_size: int,
     full_batch: bool,
+    use_lanes: bool,
 ) -> Compiled:
     def loop(
         inputs: Any, goal: Goal, block: Block, carry: Carry, tape: Tape, slot: int
     ) -> tuple[int, int]:
         size = known_size if known_size else len(block.rates)
         w, m, v, g = stack_floats(), stack_floats(), stack_floats(), stack_floats()
+        copy = stack_floats()
         for j in range(size):
             w[j] = carry.state[WEIGHTS, j]
             m[j] = carry.state[VELOCITY, j]
@@ -154,7 +181,10 @@ def _specialised(
             if not squares < math.inf:
                 ending = OVERFLOW
             if len(goal.optimum):
-                tally = counted(tally, step, goal, w, size)
+                # From a copy, since its nested loops would keep w itself out of the registers.
+                for j in range(size):
+                    copy[j] = w[j]
+                tally = counted(tally, step, goal, copy, size)
 
             # A checkpoint, if this step is wanted or is the last.
             if step == next_kept or ending != RUNNING:
@@ -175,9 +205,11 @@ def _specialised(
             steer(inputs, factor, g, m, v, size)
             decay = block.decay[step - block.first] if len(block.decay) else 1.0
             now = constants(step + 1, block.hyper)
-            for j in range(size):
-                change, m[j], v[j] = update(g[j], block.rates[j] * decay, m[j], v[j], *now)
-                w[j] -= change
+            groups = groups_in(size) if use_lanes else 0
+            if use_lanes:
+                wide = in_lanes(w), in_lanes(m), in_lanes(v), in_lanes(g), in_lanes(block.rates)
+                _move(update, wide, decay, now, 0, groups)
+            _move(update, (w, m, v, g, block.rates), decay, now, groups * LANES, size)
 
             # On to the next batch.
             smoothed = block.smoothing * smoothed + squares * per_row
@@ -194,7 +226,7 @@ def _specialised(
         return slot, ending
 
     parts = [inlined(function) for function in (update, constants, sums, steer)]
-    modules = [*map(getmodule, [*parts, row_at, counted, allowed_gap]), intrinsics]
+    modules = [*map(getmodule, [*parts, row_at, counted, allowed_gap]), intrinsics, lanes]
     texts = [getsource(module) for module in modules if module]
     return Compiled(
         loop, [*(part.__name__ for part in parts), *texts, known_size, full_batch, MAX_WEIGHTS]

@@ -17,7 +17,7 @@ def shuffle(draws: Order, order: Order) -> None:
             order[epoch, j] = i
 
 
-_compiled_shuffle = Compiled(shuffle)
+compiled_shuffle = Compiled(shuffle)
 
 
 def shuffled_epochs(seed: int, rows: int, first: int, epochs: int) -> Order:
@@ -25,5 +25,5 @@ def shuffled_epochs(seed: int, rows: int, first: int, epochs: int) -> Order:
     bits, words = np.random.PCG64(seed), (rows + 1) // 2  # a 64-bit word makes two draws
     bits.advance(first * words)
     order = np.empty((epochs, rows), np.uint32)
-    _compiled_shuffle(bits.random_raw((epochs, words)).view(np.uint32), order)
+    compiled_shuffle(bits.random_raw((epochs, words)).view(np.uint32), order)
     return order.ravel()

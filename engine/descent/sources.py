@@ -12,10 +12,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from typing import Any, ClassVar, NamedTuple
 
-from numba.extending import register_jitable
-
 from ..model import Problem
 from ..support import Floats, inlined
+from ..support.compiling import pasted
 from .intrinsics import prefetch
 from .losses import Loss
 from .shuffling import Order
@@ -95,7 +94,7 @@ def row_at(rows: Floats, order: Order, position: int, size: int) -> int:
     return order[position]
 
 
-@register_jitable(inline="always")  # type: ignore[untyped-decorator]
+@pasted
 def row_error(rows: Floats, row: int, w: Floats, start: int, size: int) -> float:
     """x·w − y for one row of [X y], whose columns before `start` are zero."""
     error, half = -rows[row, size], -0.0  # two sums, so that each addition need not await the last

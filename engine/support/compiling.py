@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from hashlib import sha256
+from pathlib import Path
 from pickle import UnpicklingError
 from typing import Any, TypeVar
 
 from numba import njit
-from numba.extending import overload
+from numba.extending import overload, register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -24,6 +25,15 @@ def inlined(function: Function) -> Function:
     """
     options = OPTIONS | {"forceinline": True}
     overload(function, options, strict=False, prefer_literal=True)(lambda *_: function)
+    return function
+
+
+def pasted(function: Function) -> Function:
+    """Like `inlined`, but its body is copied into the caller before either is optimised.
+
+    That compiles more slowly, but unrolls loops whose bounds the caller works out from constants.
+    """
+    register_jitable(inline="always")(function)
     return function
 
 
@@ -43,6 +53,12 @@ class Compiled:
             self._dispatcher = njit(function, nogil=True, cache=True, **OPTIONS)
         except RuntimeError:  # no folder can be written to
             self._dispatcher = self._uncached
+
+    @property
+    def cache_folder(self) -> Path | None:
+        """Where its machine code is kept. None if no folder can be written to."""
+        folder = self._dispatcher.stats.cache_path
+        return Path(folder) if folder else None
 
     def __call__(self, *arguments: Any) -> Any:
         """Run the machine code."""

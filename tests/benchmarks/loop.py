@@ -112,4 +112,4 @@ def _beside_scikit_learn(rows, features):
     peer, own = best_seconds(lambda: model.fit(X, y), ours)
     assert_allclose(ours().weights[1:], model.coef_, atol=0.05)
     what = f"Shuffled SGD, {rows:,} × {features}: {ms(own)}"
-    return what, f"SGDRegressor: {ms(peer)}", peer / own, "≥ 2"
+    return what, f"SGDRegressor: {ms(peer)}", peer / own, "≥ 2.5"
