@@ -17,6 +17,7 @@ ROOT = Path(__file__).parent.parent
 FROM_CHECKOUT = [sys.executable, "-m", "streamlit", "run", str(ROOT / "app.py")]
 PATIENCE_SECONDS = 90  # a first run has to compile, perhaps on a busy machine
 POLL_SECONDS = 0.01
+NO_PRECOMPILING = {"DESCENT_LAB_PRECOMPILE": "0"}  # each of many servers would start it anew
 
 
 class Server(NamedTuple):
@@ -56,7 +57,7 @@ def serve(*flags, command=FROM_CHECKOUT, env=None, port=None):
         process = subprocess.Popen(
             [*command, f"--server.port={port}", "--server.headless=true", *flags],
             cwd=folder,
-            env=os.environ | (env or {}),
+            env=os.environ | NO_PRECOMPILING | (env or {}),
             stdout=log,
             stderr=subprocess.STDOUT,
         )

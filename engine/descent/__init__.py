@@ -6,6 +6,7 @@ from .ledger import PARTS
 from .losses import LOSSES
 from .methods import METHODS, Method
 from .plan import PLAN_ARGUMENTS, RUN_SETTINGS, Plan, Setup, steps_per_epoch
+from .precompiling import precompile
 from .rate_changes import RATE, RateChange
 from .run import Run, descend, execute, weights_after
 from .saddle import OUTCOMES, SaddleRun, saddle_runs
@@ -39,6 +40,7 @@ __all__ = [
     "inspect_step",
     "milestones",
     "next_updates",
+    "precompile",
     "rows_shrunk_at",
     "run_sequentially",
     "saddle_runs",

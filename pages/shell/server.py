@@ -4,6 +4,7 @@ import asyncio
 import gc
 import gzip
 import os
+import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -24,6 +25,7 @@ from .tidying import end_expired_sessions, keep_tidy
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 EVERY_ADDRESS = ("0.0.0.0", "::")  # a server can listen there, but a browser cannot go there
+FIRST_PICTURE_SECONDS = 5  # after the warm-up; time for the first browser to finish loading
 
 
 @cache
@@ -66,6 +68,9 @@ def _warm_up() -> None:
     import_module("pages.lab").warm_up()
     _zipped_plotly()
     gc.freeze()  # the libraries stay for good, and visiting them makes each collection a stall
+    if os.environ.get("DESCENT_LAB_PRECOMPILE") != "0":
+        time.sleep(FIRST_PICTURE_SECONDS)
+        import_module("engine.descent").precompile()
 
 
 @asynccontextmanager

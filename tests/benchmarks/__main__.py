@@ -3,7 +3,7 @@
 import sys
 from importlib import import_module
 
-NAMES = ("loop", "reading", "page", "features", "classroom", "limits")
+NAMES = ("loop", "reading", "page", "first_use", "features", "classroom", "limits")
 
 for name in sys.argv[1:] or NAMES:
     print(f"\n| {name.capitalize()} | Beside | Ratio | Target |\n|---|---|---|---|")
