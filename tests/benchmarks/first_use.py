@@ -3,7 +3,8 @@
 import asyncio
 import tempfile
 import time
-from statistics import median
+
+import numpy as np
 
 from engine.descent import METHODS
 from tests.benchmarks.client import Client
@@ -11,29 +12,34 @@ from tests.benchmarks.timing import ms
 from tests.serving import serve
 
 WAIT_SECONDS = 60
-RATES = ("1.1e-7", "1.2e-7")  # never seen before, so that no run is remembered
+OTHERS = [name for name in METHODS if name != "gd"]  # which the first picture uses
+# The second use does all the first one's work again. The third finds its Fix remembered.
+USES = ("rate=1.1e-7&steps=300000", "rate=1.2e-7&steps=299999", "rate=1.3e-7&steps=299999")
 
 
 def measure():
     with tempfile.TemporaryDirectory() as cache:
         minute_ends = time.monotonic() + WAIT_SECONDS
         with serve(env={"NUMBA_CACHE_DIR": cache, "DESCENT_LAB_PRECOMPILE": "1"}) as server:
-            uses = asyncio.run(_uses(server.url, minute_ends))
-    first, second = map(median, zip(*uses.values(), strict=True))
-    what = f"An optimizer's first use, a minute after the very first start: {ms(first)}"
-    yield what, f"its second use: {ms(second)}", median(a / b for a, b in uses.values()), "≤ 1.2"
-    label, (first, second) = max(uses.items(), key=lambda use: use[1][0] / use[1][1])
-    yield f"The worst, {label}: {ms(first)}", f"its second use: {ms(second)}", first / second, ""
+            first, second, third = np.transpose(asyncio.run(_uses(server.url, minute_ends)))
+    yield _row("An optimizer's first use, a minute in", first, "its second use", second, "≤ 1.2")
+    worst = np.argmax(first / second)
+    label = METHODS[OTHERS[worst]].label
+    yield _row(f"The worst, {label}", first[worst], "its second use", second[worst])
+    yield _row("The first use", first, "a new rate, with the Fix remembered", third)
+
+
+def _row(what, ours, peer, theirs, target=""):
+    own, other = ms(np.median(ours)), ms(np.median(theirs))
+    return f"{what}: {own}", f"{peer}: {other}", np.median(ours / theirs), target
 
 
 async def _uses(url, minute_ends):
     await _seconds_to_page(url, "")
     await asyncio.sleep(minute_ends - time.monotonic())
-    return {
-        method.label: [await _seconds_to_page(url, f"optimizer={name}&rate={r}") for r in RATES]
-        for name, method in METHODS.items()
-        if name != "gd"  # which the first picture used
-    }
+    return [
+        [await _seconds_to_page(url, f"optimizer={name}&{use}") for use in USES] for name in OTHERS
+    ]
 
 
 async def _seconds_to_page(url, query):
