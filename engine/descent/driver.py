@@ -27,7 +27,7 @@ ENDINGS: dict[int, Ending] = {
 }
 
 BLOCK_COST = 10_000_000  # about a hundredth of a second, so that a run can be abandoned at once
-BLOCK_DRAWS = 2**16  # shuffled rows or decayed rates; few enough to stay in the cache
+BLOCK_DRAWS = 2**17  # shuffled rows or decayed rates; few enough to stay in the cache
 FILE_ORDER = np.empty(0, np.uint32)
 NO_DECAY = np.empty(0)
 

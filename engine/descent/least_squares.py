@@ -27,8 +27,10 @@ def _add_row(rows: Floats, batch: Batch, position: int, w: Floats, g: Floats, si
             products += in_lanes(x)[k] * in_lanes(w)[k]
         a, b, c, d = apart(products)
         error += (a + c) + (b + d)
-    _add_gradient(in_lanes(g), in_lanes(x), error, batch.factor, 0, groups)
-    _add_gradient(g, x, error, batch.factor, rest, size)
+        _add_gradient(in_lanes(g), in_lanes(x), error, batch.factor, 0, groups)
+        _add_gradient(g, x, error, batch.factor, rest, size)
+    else:  # apart, so that the compiler knows this loop to be short
+        _add_gradient(g, x, error, batch.factor, 0, size)
     return error * error
 
 

@@ -97,13 +97,21 @@ def row_at(rows: Floats, order: Order, position: int, size: int) -> int:
 @pasted
 def row_error(rows: Floats, row: int, w: Floats, start: int, size: int) -> float:
     """x·w − y for one row of [X y], whose columns before `start` are zero."""
-    error, half = -rows[row, size], -0.0  # two sums, so that each addition need not await the last
-    for j in range(start, size - 1, 2):
-        error += rows[row, j] * w[j]
-        half += rows[row, j + 1] * w[j + 1]
-    if (size - start) % 2:
-        half += rows[row, size - 1] * w[size - 1]
-    return error + half
+    a, b, c, d = -rows[row, size], -0.0, -0.0, -0.0  # four sums, which need not await each other
+    left_over = (size - start) % 4
+    rest = size - left_over
+    for j in range(start, rest, 4):
+        a += rows[row, j] * w[j]
+        b += rows[row, j + 1] * w[j + 1]
+        c += rows[row, j + 2] * w[j + 2]
+        d += rows[row, j + 3] * w[j + 3]
+    if left_over > 0:
+        b += rows[row, rest] * w[rest]
+    if left_over > 1:
+        c += rows[row, rest + 1] * w[rest + 1]
+    if left_over > 2:
+        d += rows[row, rest + 2] * w[rest + 2]
+    return (a + b) + (c + d)
 
 
 @inlined
