@@ -85,16 +85,27 @@ def track_of(survey: RateSurvey, experiment: Experiment, verdicts: Sequence[Verd
     return Family(family_id(survey, experiment), list(map(str, verdicts)), colors)
 
 
-def family_of(
-    survey: RateSurvey, experiment: Experiment, every: int = 1, frames: int = FAMILY_FRAMES
-) -> Family:
+def family_of(survey: RateSurvey, experiment: Experiment) -> Family:
     """A real run at each stop, and its scene."""
-    diagnoses = [Diagnosis(trial, survey) for trial in sweep_rates(survey, stops(survey)[::every])]
+    return family_from(runs_at(survey, stops(survey)), experiment)
+
+
+def runs_at(survey: RateSurvey, rates: Sequence[float]) -> list[Diagnosis]:
+    """A real run at each of these rates."""
+    return [Diagnosis(trial, survey) for trial in sweep_rates(survey, rates)]
+
+
+def family_from(
+    diagnoses: Sequence[Diagnosis],
+    experiment: Experiment,
+    frames: int = FAMILY_FRAMES,
+    can_drag: bool = True,
+) -> Family:
+    """The scenes and the track of runs that differ only in their rate."""
     scenes: list[Scene] = []
     for each in diagnoses:
         report(len(scenes) / len(diagnoses))
-        scene = lab_scene(each, experiment, can_drag=True, most_frames=frames)
+        scene = lab_scene(each, experiment, can_drag=can_drag, most_frames=frames)
         scenes.append(replace(scene, id=f"{scene.id}~", heading=heading_of(each)))
-    return replace(
-        track_of(survey, experiment, [each.verdict for each in diagnoses]), scenes=scenes
-    )
+    verdicts = [each.verdict for each in diagnoses]
+    return replace(track_of(diagnoses[0].survey, experiment, verdicts), scenes=scenes)

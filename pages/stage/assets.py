@@ -1,5 +1,7 @@
 """The stage's own files, and Plotly's."""
 
+import gzip
+from base64 import b64encode
 from functools import cache
 from importlib.metadata import version
 from importlib.resources import files
@@ -24,3 +26,14 @@ def stage_script() -> str:
 def plotly_script() -> bytes:
     """Plotly's JavaScript, from the installed package, so that no network is needed."""
     return (files("plotly") / "package_data" / "plotly.min.js").read_bytes()
+
+
+def packed(content: bytes) -> str:
+    """Compressed, in letters that cannot end a script or a tag. unpack.js gives the text back."""
+    return b64encode(gzip.compress(content, compresslevel=6, mtime=0)).decode()
+
+
+@cache
+def packed_plotly() -> str:
+    """Plotly's JavaScript, at two fifths of its size."""
+    return packed(plotly_script())

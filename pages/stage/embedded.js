@@ -6,11 +6,6 @@ const NO_PLOTLY =
   "The charts need a script that was stored with an earlier output. " +
   "Scroll up to load it, or if it was cleared, restart the kernel and run the cells again.";
 
-const unpack = (packed) => {
-  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
-};
-
 // The browser's own copy of Plotly outlives the output that carried it. Storage may be forbidden.
 const inStorage = (use) =>
   new Promise((resolve, reject) => {

@@ -279,7 +279,7 @@ class Stage {
     const arrow = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
     const usesArrows = "input:not([type=checkbox]), textarea, select, canvas, [role=radio], [role=option]";
     if (!page && within(usesArrows)) return;
-    if (this.scene.turns_pages && (page || arrow)) this.send({ type: "turn", value: page || arrow });
+    if (this.scene.turns_pages && (page || arrow)) this.turn(page || arrow);
     else if (this.transport.hidden) return;
     else if (arrow) this.nudge(arrow);
     else if (event.key === "Home" || event.key === "End") this.goTo(event.key === "Home" ? 0 : this.last);
@@ -288,6 +288,10 @@ class Stage {
     event.preventDefault();
     event.stopPropagation();
     if (!keeps) target.blur?.();
+  }
+
+  turn(by) {
+    this.send({ type: "turn", value: by });
   }
 
   copyLink() {

@@ -25,11 +25,12 @@ def changed_settings(
     for name in names:
         setting, value = SETTINGS[name], getattr(experiment, name)
         if name in always or value != setting.default:
-            parts.append(f"{setting.label}: {_shown(setting.kind, value)}")
+            parts.append(f"{setting.label}: {shown_value(setting.kind, value)}")
     return " · ".join(parts)
 
 
-def _shown(kind: ValueType, value: Any) -> str:
+def shown_value(kind: ValueType, value: Any) -> str:
+    """A setting's value, as the controls name it."""
     if isinstance(kind, Flag):
         return "yes" if value else "no"
     return kind.labels[value] if isinstance(kind, Choice) else kind.text(value)

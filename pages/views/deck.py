@@ -1,0 +1,57 @@
+"""A whole lesson as the slides of an exported page."""
+
+from collections.abc import Callable
+
+from engine import InputError
+
+from ..charts.slides import CLUE_LINES, WAITING, answer_of, as_slide, picture_of
+from ..charts.style import VERDICT_COLORS
+from ..stage.scene import Scene, to_json
+from ..stage.standalone import Deck, Slide
+from ..state.bookmarks import Bookmark
+from ..state.examples import example_on
+from ..state.lessons import Lesson, LessonScene, table_name
+from ..state.placeholders import filled
+from ..state.workspace import NeedsUploadError, Upload
+
+
+def deck_of(
+    lesson: Lesson, own_table: Callable[[LessonScene], Upload | None] = lambda _: None
+) -> tuple[Deck, list[str]]:
+    """The slides, and the fault of each scene that cannot be shown, which its slides state."""
+    slides, faults = [], []
+    for index, scene in enumerate(lesson.scenes):
+        places = [Bookmark("", 2 * index), Bookmark("", 2 * index + 1)]
+        upload = lesson.tables.get(scene.table) or own_table(scene)
+        try:
+            slides += [_slide(scene, upload, here) for here in places]
+        except InputError as error:
+            reason = str(error)
+            if isinstance(error, NeedsUploadError):
+                file = table_name(scene.table) or "a file of your own"
+                reason = f"It needs {file}, which the lesson does not carry."
+            faults.append(f"Scene {index + 1} cannot be shown. {reason}")
+            slides += [
+                Slide(to_json(as_slide(Scene("", []), here)), "", faults[-1]) for here in places
+            ]
+    return Deck(lesson.title, slides), faults
+
+
+def _slide(scene: LessonScene, upload: Upload | None, here: Bookmark) -> Slide:
+    workspace = scene.workspace(upload)
+    verdict, answer = answer_of(scene, workspace) if here.revealed else (None, WAITING)
+    return Slide(
+        to_json(as_slide(picture_of(scene, upload, here.revealed, scene.step), here)),
+        filled(scene.question, scene.page, workspace, scene.example),
+        answer,
+        verdict.capitalize() if verdict else "",
+        VERDICT_COLORS[verdict] if verdict else "",
+        _listings(scene, upload, here.revealed) if scene.page == "check" else (),
+    )
+
+
+def _listings(scene: LessonScene, upload: Upload | None, revealed: bool) -> list[tuple[str, str]]:
+    example = example_on(scene.workspace(upload), scene.example)
+    if revealed:
+        return list(zip(("Wrong, for example", "Right"), example.review.code or (), strict=False))
+    return [("The loop printed", "\n".join(example.log.splitlines()[:CLUE_LINES]))]
