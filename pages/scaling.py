@@ -7,8 +7,9 @@ import streamlit as st
 
 from engine import Run, diagnose
 from engine.analysis import FAIR_FRACTION, compare_scalings, fair_run, morph_runs
+from engine.limits import MAX_STEPS
 from engine.model import SCALINGS
-from engine.support import format_number
+from engine.support import format_number, rounded
 
 from .charts.scaling import morph, side_by_side
 from .controls.sidebar import sidebar
@@ -17,7 +18,9 @@ from .shell import text
 from .shell.session import current
 from .shell.staging import stage
 from .state.settings import SETTINGS, Experiment, Group, settings_in
+from .views.numbers import format_column
 
+DIGITS = 3  # of the forecasts in the table
 SAME_OPTIMUM = 1e-6  # the relative gap in each weight that is put down to rounding
 
 
@@ -69,13 +72,11 @@ def page() -> None:
     headings = ["Scaling", "Condition number", "Rate limit"]
     headings += [f"Steps to converge at {FAIR_FRACTION:.0%} of it", "At the best rate"]
     facts = workspace.remember(("scalings", problem, loss), lambda: compare_scalings(problem, loss))
-    rows = [
-        [
-            SCALINGS[name],
-            *("never" if value is None else format_number(value, 3) for value in values),
-        ]
-        for name, *values in facts
+    names, *numbers = zip(*facts, strict=True)
+    columns = [
+        format_column(map(_shown, np.array(each, float)), DIGITS, "never") for each in numbers
     ]
+    rows = zip((SCALINGS[name] for name in names), *columns, strict=True)
     st.subheader("Every scaling", anchor=False)
     text.write(text.table(headings, rows))
     shifts = "" if experiment.intercept else " Without an intercept, nothing is centred."
@@ -88,6 +89,11 @@ def page() -> None:
             lambda: [(fraction, diagnose(run)) for fraction, run in morph_runs(problem, loss)],
         )
         stage(morph(stages, experiment), "morph_stage")
+
+
+def _shown(value: float) -> float:
+    """A count of steps that the Lab could run stays exact, so that the two agree."""
+    return value if value.is_integer() and value <= MAX_STEPS else rounded(value, DIGITS)
 
 
 def _ridge_sentence(raw: Run, scaled: Run) -> str:
