@@ -1,15 +1,10 @@
 """Lessons: each scene asks the room a question, then reveals the run."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from engine import InputError
 
-from .charts.lab import lab_scene
-from .charts.review import review_scene
-from .charts.saddle import saddle_scene
-from .charts.style import GREEN
+from .charts.slides import CLUE_LINES, PLANE, WAITING, answer_of, as_slide, picture_of, subject_of
 from .controls.source import uploader
 from .controls.typed_rows import typed_rows_control
 from .controls.widgets import bound
@@ -17,6 +12,7 @@ from .shell import text
 from .shell.session import current
 from .shell.staging import stage
 from .stage.scene import Scene
+from .stage.standalone import standalone_html
 from .state.bookmarks import LOADED, SAVED, Bookmark, turned
 from .state.examples import example_on
 from .state.lessons import (
@@ -29,16 +25,14 @@ from .state.lessons import (
     table_name,
 )
 from .state.placeholders import filled
-from .state.settings import Experiment
 from .state.visit import TYPED, Visit
 from .state.workspace import NeedsUploadError, Upload, Workspace
+from .views.deck import deck_of
 from .views.review import code_pair, first_lines
 from .views.verdict import chip
 
 LONGEST_NAME = 60  # of a lesson, as a message quotes it
 PLACES = {"lab": "in the Lab", "saddle": "on the Saddle page", "check": "in Check my loop"}
-CLUE_LINES = 3  # of an example's output, shown with the question
-CURVE, PLANE, FIT = range(3)  # the figures of the Lab's scene
 
 
 def page() -> None:
@@ -87,7 +81,7 @@ def page() -> None:
             args=[scene, upload],
             size="small",
         )
-    stage(_as_slide(picture, here), "lesson_stage", turn=turn)
+    stage(as_slide(picture, here), "lesson_stage", turn=turn)
 
 
 def _library(visit: Visit) -> tuple[dict[str, Lesson], dict[str, str]]:
@@ -115,12 +109,25 @@ def _choose(visit: Visit, lessons: dict[str, Lesson], name: str, faults: dict[st
     pick = {"options": list(titles), "format_func": titles.get}
     bound(st.selectbox, "lesson", name, lambda key: visit.turn_to(Bookmark(key)), "Lesson", **pick)
     text.caption("→ or Page Down reveals and goes on, ← or Page Up goes back, and space plays.")
+    if name in lessons:
+        _download(visit, lessons[name])
     st.file_uploader(
         "Load a lesson file", key="lesson_file", on_change=load, max_upload_size=MAX_LESSON_MB
     )
     text.caption("To make one, use “Save this view as a scene” under Share in the Lab.")
     for other in faults.keys() - {name}:
         text.refusal(faults[other])
+
+
+def _download(visit: Visit, lesson: Lesson) -> None:
+    st.download_button(
+        "Lesson as one page (HTML)",
+        lambda: standalone_html(deck_of(lesson, visit.table_for)[0]),
+        "lesson.html",
+        on_click="ignore",
+        icon=":material/download:",
+        help="It plays offline, and contains the answers and the plotted data points.",
+    )
 
 
 def _own_table(visit: Visit, scene: LessonScene) -> Upload | None:
@@ -133,21 +140,10 @@ def _own_table(visit: Visit, scene: LessonScene) -> Upload | None:
 def _scene(visit: Visit, scene: LessonScene, upload: Upload | None, revealed: bool) -> Scene:
     """Write the question and the answer, and give the picture."""
     workspace = scene.workspace(upload)
-    style = "dl-question"
     cursor = scene.step if visit.cursor is None else visit.cursor
-    if scene.page == "saddle":
-        picture = saddle_scene(workspace.experiment, cursor, concealed=not revealed)
-        if "{full_" in scene.answer and "{single_" not in scene.answer:
-            picture = _without_single_rows(picture)
-    elif scene.page == "check":  # both paths are the clue, so they are not concealed
-        review = example_on(workspace, scene.example).review
-        picture = review_scene(review, workspace.experiment, cursor)
-    else:
-        pinned = scene.pinned_workspace(upload)
-        beside = pinned.diagnosis if pinned else None
-        picture = lab_scene(workspace.diagnosis, workspace.experiment, cursor, beside, not revealed)
-        if (subject := _subject(workspace.experiment)) != PLANE:
-            picture, style = _with_large(picture, subject), "dl-question dl-plane-aside"
+    picture = picture_of(scene, upload, revealed, cursor)
+    plane_is_aside = scene.page == "lab" and subject_of(workspace.experiment) != PLANE
+    style = "dl-question dl-plane-aside" if plane_is_aside else "dl-question"
     text.write(filled(scene.question, scene.page, workspace, scene.example), style=style)
     _answer(scene, workspace, revealed)
     if scene.page == "check":
@@ -157,34 +153,6 @@ def _scene(visit: Visit, scene: LessonScene, upload: Upload | None, revealed: bo
         else:
             first_lines(example.log, CLUE_LINES)
     return picture
-
-
-def _subject(experiment: Experiment) -> int:
-    """The figure that a scene is about, as its settings show."""
-    if experiment.curve != "mse":
-        return CURVE
-    return FIT if experiment.holdout else PLANE
-
-
-def _with_large(picture: Scene, subject: int) -> Scene:
-    """The figures swap places, because a stage keeps its large place from scene to scene."""
-    figures = list(picture.figures)
-    figures[PLANE], figures[subject] = figures[subject], figures[PLANE]
-    return replace(picture, figures=figures)
-
-
-def _without_single_rows(picture: Scene) -> Scene:
-    """The saddle's full batch alone, so that the other run can be a later scene's answer."""
-    figures = [
-        replace(
-            figure,
-            alt=f"{figure.title}, for the full batch.",
-            marks=[mark for mark in figure.marks if mark.color != GREEN],
-            legend=[key for key in figure.legend if key.color != GREEN],
-        )
-        for figure in picture.figures
-    ]
-    return replace(picture, figures=figures, readout=picture.readout[:-1])
 
 
 def _failure(scene: LessonScene, error: InputError) -> None:
@@ -201,23 +169,7 @@ def _failure(scene: LessonScene, error: InputError) -> None:
 
 def _answer(scene: LessonScene, workspace: Workspace, revealed: bool) -> None:
     if not revealed:
-        text.write("What do you expect? Press → or Reveal.", style="dl-answer dl-waiting")
+        text.write(WAITING, style="dl-answer dl-waiting")
         return
-    parts = [filled(scene.answer, scene.page, workspace, scene.example)]
-    if scene.page == "lab":
-        verdict = workspace.diagnosis.verdict
-        if scene.verdict not in ("", verdict):
-            parts.append(f" (This scene was written for a run that is {scene.verdict}.)")
-        if "{verdict}" not in scene.answer:
-            parts = [chip(verdict), " ", *parts]
-    text.write(*parts, style="dl-answer")
-
-
-def _as_slide(picture: Scene, here: Bookmark) -> Scene:
-    """Without controls, and under names of its own, so that no zoom or step is carried over."""
-    place = f"{here.lesson}:{here.scene_index}"
-    figures = [
-        replace(figure, options=(), pointer="zoom", layout=figure.layout | {"meta": place})
-        for figure in picture.figures
-    ]
-    return replace(picture, id=place + picture.id, figures=figures, turns_pages=True)
+    verdict, words = answer_of(scene, workspace)
+    text.write(*([chip(verdict), " "] if verdict else []), words, style="dl-answer")

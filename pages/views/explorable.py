@@ -123,13 +123,16 @@ class _Fixes:
         key = (visit.experiment, is_opening)
         if key not in self._places:
             self._places[key] = len(self.runs)
-            self.runs.append(_fixed(visit.workspace, diagnosis if is_opening else None))
+            self.runs.append(_fixed(visit, diagnosis if is_opening else None))
         return Stop(settings, remedy.label, remedy.sentence, self._places[key])
 
 
-def _fixed(workspace: Workspace, before: Diagnosis | None) -> Fixed:
-    experiment = workspace.experiment
-    picture = lab_scene(workspace.diagnosis, experiment, before_fix=before, most_frames=FRAMES)
+def _fixed(visit: Visit, before: Diagnosis | None) -> Fixed:
+    workspace, experiment = visit.workspace, visit.experiment
+    shown = replace(experiment, curve="excess") if visit.last_change.shows_gap else experiment
+    picture = lab_scene(workspace.diagnosis, shown, before_fix=before, most_frames=FRAMES)
+    # The morph of the contours would weigh as much as two families.
+    picture = replace(picture, figures=[replace(each, prelude=()) for each in picture.figures])
     return Fixed(
         to_json(replace(_scene(workspace, picture), plays_itself=True)),
         settings_summary(workspace),

@@ -1,7 +1,5 @@
 """Downloads, and saving the view as a scene of a lesson. Files are made only when asked for."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from engine import Diagnosis
@@ -9,12 +7,12 @@ from engine.export import history_csv, script_zip
 from engine.support import count
 
 from ..charts.fit import plotted_rows
-from ..charts.lab import lab_scene
 from ..shell import text
 from ..stage.standalone import standalone_html
 from ..state.visit import Visit
 from .drafting import scene_form
-from .summary import settings_summary
+from .explorable import explorable
+from .joining import joining
 
 BUTTON_WIDTH = 200
 
@@ -28,6 +26,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
                 "Link.", "Copy this page's address. It holds the settings, but never your file."
             )
         )
+        joining(visit)
         text.write(text.tag("b", "Files"))
         _downloads(visit, diagnosis)
     with lesson:
@@ -36,13 +35,10 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
 
 
 def _downloads(visit: Visit, diagnosis: Diagnosis) -> None:
-    run, workspace, pinned = diagnosis.run, visit.workspace, visit.pinned
+    run, workspace, cursor, pinned = diagnosis.run, visit.workspace, visit.cursor, visit.pinned
 
     def page() -> str:
-        scene = lab_scene(diagnosis, workspace.experiment, pinned=pinned)
-        scene = replace(scene, large=workspace.experiment.presenting)
-        verdict = diagnosis.verdict.capitalize()
-        return standalone_html(scene, verdict, diagnosis.headline, settings_summary(workspace))
+        return standalone_html(explorable(workspace, cursor, pinned))
 
     points = count(len(plotted_rows(run.problem)), "training row")
     for label, make, name, about in (
@@ -50,7 +46,8 @@ def _downloads(visit: Visit, diagnosis: Diagnosis) -> None:
             "Playable page (HTML)",
             page,
             "descent-lab.html",
-            f"One file that works offline. It contains the plotted data points ({points}).",
+            "One file to explore offline: other rates, scalings, optimizers and Fix. "
+            f"It contains the plotted data points ({points}).",
         ),
         (
             "History (CSV)",

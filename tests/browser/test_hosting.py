@@ -3,6 +3,7 @@ import subprocess
 import sys
 import zipfile
 from contextlib import contextmanager
+from urllib.parse import urlsplit
 
 import psutil
 import pytest
@@ -26,6 +27,14 @@ gc.callbacks.append(log)
 tempfile.SpooledTemporaryFile.rollover = lambda file: os.write(1, b"spooled to disk\\n")
 runpy.run_module("streamlit", run_name="__main__")
 """
+LOGS_UPLOADS = """
+import os, runpy
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager as Files
+add = Files.add_file
+Files.add_file = lambda *given, **named: (os.write(1, b"an upload\\n"), add(*given, **named))[1]
+runpy.run_module("streamlit", run_name="__main__")
+"""
+MOST_STUDENTS = 16  # all on one replica by chance: 1 in 30,000
 GIVEN_BACK_BYTES = 70e6  # of about 110 MB; the allocator keeps a share that varies
 
 needs_nginx = pytest.mark.skipif(not shutil.which("nginx"), reason="needs nginx")
@@ -62,9 +71,14 @@ def test_an_upload_stays_off_the_disk_and_is_given_back_when_its_visitor_leaves(
 
 
 @contextmanager
-def nginx(upstream, folder):
-    """The docs' configuration in front of `upstream`. Gives the proxy's own address."""
-    location = (ROOT / "docs/hosting.md").read_text("utf-8").split("```nginx")[1].split("```")[0]
+def nginx(upstream, folder, replicas=()):
+    """The docs' configuration in front of `upstream`, or of `replicas`. Gives its own address."""
+    blocks = (ROOT / "docs/hosting.md").read_text("utf-8").split("```nginx")[1:]
+    location, pool, sticky = (block.split("```")[0] for block in blocks)
+    for documented, replica in zip((8501, 8502), replicas, strict=False):
+        pool = pool.replace(f":{documented};", f":{urlsplit(replica.url).port};")
+    if replicas:
+        location = location.replace("proxy_pass http://localhost:8501;", sticky)
     port, config = free_port(), folder / "nginx.conf"
     folders = "".join(
         f"{kind}_temp_path {folder};"
@@ -72,7 +86,7 @@ def nginx(upstream, folder):
     )
     config.write_text(
         f"daemon off; master_process off; pid {folder}/pid; events {{}} "
-        f"http {{ access_log off; {folders} server {{ listen 127.0.0.1:{port};"
+        f"http {{ access_log off; {folders} {pool} server {{ listen 127.0.0.1:{port};"
         f"{location.replace('http://localhost:8501', upstream)} }} }}"
     )
     proxy = subprocess.Popen(["nginx", "-e", "stderr", "-c", config])
@@ -98,6 +112,29 @@ def test_behind_a_proxy_that_strips_its_prefix(visit, server, tmp_path):
     with nginx(f"{server.url}/", tmp_path) as url:
         for path in ("/descent/", "/descent/scaling"):
             expect(visit(path, url).stage.locator(".main-svg").first).to_be_visible()
+
+
+@needs_nginx
+def test_two_replicas_keep_each_visitor_with_their_upload(visit, tmp_path):
+    command = [sys.executable, "-c", LOGS_UPLOADS, "run", str(ROOT / "app.py")]
+    flags = ("--server.baseUrlPath=descent", "--server.address=127.0.0.1")
+    with (
+        serve(*flags, command=command) as first,
+        serve(*flags, command=command) as second,
+        nginx("", tmp_path, (first, second)) as url,
+    ):
+        for _ in range(MOST_STUDENTS):
+            student = visit("/descent/?view=export", url, private=True)
+            student.upload("hours,mark\n1,52\n2,54\n4,58\n")
+            expect(student.row("w1 (hours)")).to_be_visible()
+            assert b"hours" in student.download("History")
+            if all("an upload" in each.log.read_text() for each in (first, second)):
+                return
+    pytest.fail("one replica got every visitor")
+
+
+def test_share_gives_the_flag_if_only_this_computer_is_served(visit):
+    visit("/?view=export").sees("--server.address 0.0.0.0")
 
 
 def test_charts_that_cannot_load_say_so(visit):

@@ -83,6 +83,50 @@ def test_the_exported_page_plays_with_the_network_off(visit, profile, tmp_path):
     slide.leave()
 
 
+def test_an_exported_lab_is_explored_with_the_network_off(visit, profile, tmp_path):
+    file = tmp_path / "lab.html"
+    file.write_bytes(visit("/?view=export&step=1234").download("Playable page"))
+    assert file.stat().st_size < 4e6
+    lab = Visitor(profile, file.as_uri(), offline=True)
+    page, slider = lab.page, lab.page.get_by_label("Learning rate slider")
+    expect(lab.position).to_contain_text("step 1,234 of")
+    slider.press("End")
+    expect(lab.headline).to_contain_text("Diverged")
+    page.get_by_role("button", name="Fix:").click()
+    expect(lab.headline).to_contain_text("Converged")
+    page.get_by_role("button", name="Undo").click()
+    expect(lab.headline).to_contain_text("Diverged")
+    page.get_by_label("Scaling", exact=True).select_option("Standard")
+    expect(lab.headline).to_contain_text("Converged")
+    page.get_by_label("Optimizer", exact=True).select_option("Adam")
+    expect(page.locator("footer")).to_contain_text("Scaling: Standard · Optimizer: Adam")
+    slider.press("Home")
+    expect(page.locator("footer")).to_contain_text(f"rate: {page.inner_text('.dl-rate')}")
+    assert lab.requests == [file.as_uri()]
+    lab.leave()
+
+
+def test_an_exported_lesson_plays_in_a_sandboxed_frame_on_a_phone(visit, profile, tmp_path):
+    (tmp_path / "lesson.html").write_bytes(visit("/lessons").download("Lesson as one page"))
+    site = tmp_path / "site.html"
+    site.write_text(
+        '<p data-scene>A course</p><iframe src="lesson.html" sandbox="allow-scripts" '
+        'width="360" height="700"></iframe>'
+    )
+    phone = Visitor(profile, site.as_uri(), offline=True, viewport={"width": 390, "height": 844})
+    lesson = phone.page.frame_locator("iframe")
+    expect(lesson.locator(".main-svg").first).to_be_visible()
+    expect(lesson.locator(".dl-answer")).to_contain_text("What do you expect?")
+    lesson.get_by_role("button", name="Reveal").click()
+    expect(lesson.locator(".dl-answer")).not_to_contain_text("What do you expect?")
+    phone.page.keyboard.press("PageDown")
+    expect(lesson.locator(".dl-aside")).to_contain_text("scene 2 of")
+    phone.page.keyboard.press("PageUp")
+    expect(lesson.locator(".dl-aside")).to_contain_text("scene 1 of")
+    assert lesson.locator("html").evaluate("page => page.scrollWidth <= page.clientWidth")
+    phone.leave()
+
+
 def test_the_other_downloads(visit):
     lab = visit("/?view=export")
     lab.open_menu("Menu of SalePrice ≈")
