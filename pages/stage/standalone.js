@@ -16,6 +16,8 @@ async function begin(plotly, content) {
   }
 }
 
+const sceneIn = (variant, index) => sceneOf(JSON.parse(variant.scenes).family, index);
+
 class Explorer {
   constructor({ variants, note }) {
     this.variants = variants;
@@ -43,7 +45,7 @@ class Explorer {
   }
 
   open(variant) {
-    this.show(variant, parseScene(variant.scene));
+    this.show(variant, sceneIn(variant, 0));
     this.say(variant.opening);
   }
 
@@ -72,9 +74,9 @@ class Explorer {
     const [before, place] = [stage.scene, stage.dial.stop];
     const fixed = variant.fixes[stop.fixed];
     // The slider stays if the page holds the fixed run's other rates.
-    const dialOf = (each) => parseScene(each.scene).dial;
+    const dialOf = (each) => sceneIn(each, 0).dial;
     const home = this.variants.find((each) => dialOf(each)?.id === fixed.family);
-    const scene = parseScene(fixed.scene);
+    const scene = sceneIn(variant, 1 + stop.fixed);
     const dial = home && { ...dialOf(home), rate: scene.dial.rate, text: scene.dial.text };
     this.show(home, { ...scene, dial }, fixed);
     this.say(fixed, () => {

@@ -26,7 +26,6 @@ class Stop:
 class Fixed:
     """The run after a Fix."""
 
-    scene: str  # from `to_json`
     settings: str
     scaling: str
     optimizer: str
@@ -39,7 +38,7 @@ class Variant:
 
     scaling: str
     optimizer: str
-    scene: str  # from `to_json`
+    scenes: str  # from `family_json`: the opening run, then one for each of `fixes`
     opening: Stop
     family: str  # from `family_json`; empty if there is no slider
     stops: Sequence[Stop]

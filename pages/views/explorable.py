@@ -19,7 +19,7 @@ from ..charts.family import (
     stops,
 )
 from ..charts.lab import heading_of, lab_scene
-from ..stage.scene import Scene, family_json, to_json
+from ..stage.scene import Family, Scene, family_json
 from ..stage.standalone import Explorable, Fixed, Stop, Variant
 from ..state.changes import revise
 from ..state.settings import SETTINGS
@@ -32,7 +32,7 @@ OPTIMIZERS = ("gd", "momentum", "adam")  # the same
 MOST_STOPS, FEWEST_STOPS = 20, 6
 FRAMES = 40  # of each run at a stop
 PAGE_COST = 2 * FAMILY_COST  # of all the runs at stops; the search for each one's Fix is extra
-PAGE_BYTES = 1_900_000  # of runs; with Plotly, the page stays under 4 MB
+PAGE_BYTES = 1_980_000  # of runs; with Plotly, the page stays under 4 MB
 NO_FIX = "No change that we tried made this run converge."
 
 
@@ -90,7 +90,10 @@ def _variant(
     else:
         scene = replace(scene, dial=None)
     scaling, optimizer = _names(experiment.scaling, experiment.optimizer)
-    return Variant(scaling, optimizer, to_json(scene), opening, family, at_stops, fixes.runs)
+    scenes = family_json(
+        Family("", (), (), [scene, *fixes.scenes])
+    )  # so they share the data points
+    return Variant(scaling, optimizer, scenes, opening, family, at_stops, fixes.runs)
 
 
 def _rates(workspace: Workspace, most: int) -> list[float]:
@@ -110,6 +113,7 @@ class _Fixes:
 
     def __init__(self) -> None:
         self.runs: list[Fixed] = []
+        self.scenes: list[Scene] = []
         self._places: dict[object, int] = {}
 
     def stop(self, workspace: Workspace, diagnosis: Diagnosis, is_opening: bool = False) -> Stop:
@@ -119,22 +123,30 @@ class _Fixes:
             converged = diagnosis.verdict is Verdict.CONVERGED
             return Stop(settings, fix_sentence="" if converged else NO_FIX)
         visit = Visit(workspace)
-        visit.apply_offer({"rate": remedy.run.plan.rate, **remedy.changes})
+        if is_opening:
+            visit.apply_fix()
+        else:  # `apply_fix` would repeat the run and the search
+            visit.apply_offer({"rate": remedy.run.plan.rate, **remedy.changes})
         key = (visit.experiment, is_opening)
         if key not in self._places:
             self._places[key] = len(self.runs)
-            self.runs.append(_fixed(visit, diagnosis if is_opening else None))
+            self.runs.append(_fixed(visit.workspace))
+            self.scenes.append(_fixed_scene(visit, diagnosis if is_opening else None))
         return Stop(settings, remedy.label, remedy.sentence, self._places[key])
 
 
-def _fixed(visit: Visit, before: Diagnosis | None) -> Fixed:
+def _fixed_scene(visit: Visit, before: Diagnosis | None) -> Scene:
     workspace, experiment = visit.workspace, visit.experiment
     shown = replace(experiment, curve="excess") if visit.last_change.shows_gap else experiment
     picture = lab_scene(workspace.diagnosis, shown, before_fix=before, most_frames=FRAMES)
     # The morph of the contours would weigh as much as two families.
     picture = replace(picture, figures=[replace(each, prelude=()) for each in picture.figures])
+    return replace(_scene(workspace, picture), plays_itself=True)
+
+
+def _fixed(workspace: Workspace) -> Fixed:
+    experiment = workspace.experiment
     return Fixed(
-        to_json(replace(_scene(workspace, picture), plays_itself=True)),
         settings_summary(workspace),
         *_names(experiment.scaling, experiment.optimizer),
         family_id(workspace.survey, experiment),
