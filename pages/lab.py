@@ -15,7 +15,7 @@ from .charts.lab import heading_of, lab_scene, shown_pair
 from .controls.rate import send_family, set_rate, want_family
 from .controls.sidebar import presenter_bar, sidebar
 from .controls.widgets import bound
-from .shell.partial import in_two_parts, redraw_the_rest
+from .shell.partial import in_two_parts
 from .shell.session import current
 from .shell.staging import stage
 from .stage.scene import Scene
@@ -61,6 +61,7 @@ def page() -> None:
     with st.container():
         picture(False)
     with st.container():
+        st.container()  # in place of the listener
         rest()
 
 
@@ -71,7 +72,7 @@ def _picture(visit: Visit, rate_box: Callable[[], None] | None, alone: bool) -> 
     stage(
         scene,
         "lab_stage",
-        once_painted=redraw_the_rest if alone else None,
+        wants_receipt=alone,
         click=lambda place: _start_at(visit, place),
         rate=set_rate,
         family=want_family,
@@ -84,6 +85,7 @@ def _picture(visit: Visit, rate_box: Callable[[], None] | None, alone: bool) -> 
 def _rest(visit: Visit, place_of_fix: Any) -> None:
     diagnosis = visit.workspace.diagnosis
     with place_of_fix:
+        st.empty()  # a fragment may fill this place later only if it has written there before
         verdict.fix(diagnosis)
     if not visit.experiment.presenting:
         with st.container():

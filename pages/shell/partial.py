@@ -6,6 +6,8 @@ be quick.
 """
 
 from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 import streamlit as st
 
@@ -13,11 +15,21 @@ from ..controls.widgets import refused_key
 from . import text
 from .session import current, write_link
 
-REST = "rest"
+# A fragment is rerun by its own widgets, so the second part has one that hears of the painting.
+LISTENER = """export default function ({ setTriggerValue }) {
+  const report = ({ detail }) => setTriggerValue("painted", detail);
+  addEventListener("dl-painted", report);
+  return () => removeEventListener("dl-painted", report);
+}"""
+
+
+@cache
+def _listener() -> Any:
+    return st.components.v2.component("listener", js=LISTENER)
 
 
 def in_two_parts(picture: Callable[[bool], None], rest: Callable[[], None]) -> None:
-    """`picture` is told whether it is redrawn alone. If so, it must lead to `redraw_the_rest`."""
+    """`picture` is told whether it is redrawn alone. If so, its stage must ask for a receipt."""
     before, alone = _all_but_the_rate(), False
 
     def part(draw: Callable[[], None]) -> None:
@@ -28,14 +40,14 @@ def in_two_parts(picture: Callable[[bool], None], rest: Callable[[], None]) -> N
         if alone:
             write_link(current().to_link())
 
+    def listen_and_draw_the_rest() -> None:
+        with st.container(key="listening"):
+            _listener()(key="listener", on_painted_change=lambda: None)
+        rest()
+
     st.fragment(part)(lambda: picture(alone))
-    st.fragment(part, key=REST)(rest)
+    st.fragment(part)(listen_and_draw_the_rest)
     alone = True
-
-
-def redraw_the_rest() -> None:
-    """For a callback of the picture."""
-    st.rerun(REST)
 
 
 def _all_but_the_rate() -> tuple[object, ...]:

@@ -26,13 +26,13 @@ class _Staged(Scene):
     """A scene on a page, which can read what is typed in its "Go to" box."""
 
     go_to: Json | None = None  # the reply to the latest such text
-    receipt: str = ""  # the browser sends it back once it has painted the scene
+    receipt: str = ""  # the browser announces it once it has painted the scene
 
 
 def stage(
     scene: Scene,
     key: str,
-    once_painted: Callable[[], None] | None = None,
+    wants_receipt: bool = False,
     **handlers: Callable[[Any], object],
 ) -> None:
     """Draw a scene. `handlers`, by type of event, add to those for the cursor and options."""
@@ -51,9 +51,9 @@ def stage(
             handlers[kind](value)
 
     fields = vars(replace(scene, large=visit.experiment.presenting))
-    receipt = uuid4().hex if once_painted else ""
+    receipt = uuid4().hex if wants_receipt else ""
     staged = _Staged(**fields, go_to=st.session_state.get(reply_key), receipt=receipt)
-    mount(staged, key, on_event, once_painted)
+    mount(staged, key, on_event)
 
 
 def _go_to(timeline: Timeline, typed: str) -> Json:

@@ -49,4 +49,5 @@ def end_expired_sessions() -> None:
         info.session.shutdown()
         # Emptied, because the runtime's loop still refers to the last session that it served.
         info.session.session_state.clear()
+        info.session._fragment_storage.clear()
         info.session.session_state._new_widget_state.widget_metadata.clear()

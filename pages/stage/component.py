@@ -25,18 +25,11 @@ def mount_family(text: str, key: str) -> None:
     _component()(key=key, data=text.encode())
 
 
-def mount(
-    scene: Scene, key: str, on_event: Callable[[Json], None], on_painted: Callable[[], None] | None
-) -> None:
+def mount(scene: Scene, key: str, on_event: Callable[[Json], None]) -> None:
     """Draw the scene. `on_event` gets each click, key or choice that the browser reports."""
 
     def report() -> None:
         if isinstance(event := st.session_state[key].event, dict):
             on_event(event)
 
-    _component()(
-        key=key,
-        data=to_json(scene).encode(),
-        on_event_change=report,
-        on_painted_change=on_painted or (lambda: None),
-    )
+    _component()(key=key, data=to_json(scene).encode(), on_event_change=report)

@@ -39,7 +39,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     slot.stage ??= new Stage(parentElement);
     slot.stage.send = (event) => setTriggerValue("event", event);
     const scene = parseScene(slot.text);
-    const report = () => slot.stage && setTriggerValue("painted", scene.receipt);
+    const report = () => dispatchEvent(new CustomEvent("dl-painted", { detail: scene.receipt }));
     slot.stage.show(scene).finally(() => scene.receipt && requestAnimationFrame(() => setTimeout(report)));
     if (waitingFamily) offerFamily(waitingFamily);
   });

@@ -46,7 +46,7 @@ class Client:
         picture, receipt = await self.answer()
         if receipt:  # as the stage does once it has painted, which brings the rest of the page
             seen, events = self.seen, [{"event": "painted", "value": receipt}]
-            self.values["stage"] = {"json_trigger_value": json.dumps(events)}
+            self.values["listener"] = {"json_trigger_value": json.dumps(events)}
             await self.ask()
             await self.answer()
             self.seen += seen
@@ -65,7 +65,9 @@ class Client:
             elif kind == "bidi_component" and element.bidi_component.id.endswith("lab_stage"):
                 picture, stage = time.perf_counter(), element.bidi_component
                 receipt = stage.bytes.rpartition(b'"receipt":"')[2].partition(b'"')[0].decode()
-                self.ids["stage"] = _make_trigger_id(stage.id, "events"), fragment
+            elif kind == "bidi_component" and element.bidi_component.id.endswith("listener"):
+                trigger = _make_trigger_id(element.bidi_component.id, "events")
+                self.ids["listener"] = trigger, fragment
             elif message.HasField("new_session"):
                 self.session = message.new_session.initialize.session_id
             elif message.HasField("page_info_changed"):

@@ -36,4 +36,5 @@ def visit(server, profile):
         yield open_path
         for visitor in visitors:
             leaving.callback(visitor.leave)
-    assert "Traceback" not in server.log.read_text()[logged:]
+    log = server.log.read_text()[logged:]
+    assert "Traceback" not in log, log

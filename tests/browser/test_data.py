@@ -73,7 +73,7 @@ def test_typed_rows_and_an_edited_outlier(visit):
     data.box("Rows").fill("x\ty\n1\t2\n2\t4\n3\t6")
     data.click("Use these rows")
     data.click("Type or paste rows")
-    expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("2")
+    expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("of 2")
     grid, editor = data.page.get_by_test_id("stDataFrame"), data.page.locator(".gdg-input")
     expect(grid.locator("canvas td").last).to_have_text("6")  # the grid's copy for screen readers
 
@@ -88,9 +88,9 @@ def test_typed_rows_and_an_edited_outlier(visit):
     editor.fill("16")
     data.settle()
     data.page.keyboard.press("Enter")
-    expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("7")
+    expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("of 7")
     data.click("Undo 1 change")
-    expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("2")
+    expect(data.row("w1 (x)").get_by_role("cell").last).to_have_text("of 2")
 
 
 def test_names_stay_plain_text_everywhere(visit):
@@ -102,13 +102,12 @@ def test_names_stay_plain_text_everywhere(visit):
         lab.pick("Features", name)
         lab.page.keyboard.press("Escape")
     expect(lab.row(names[1])).to_be_visible()
-    expect(lab.stage.locator(".ytitle").nth(1)).to_contain_text(names[0])
+    expect(lab.stage.locator("h2").nth(1)).to_contain_text(names[0])
     expect(lab.stage.locator(".xtitle").nth(2)).to_contain_text(names[3])
     for place in ("Step by step", "Weights", "Predict", "Share"):
         lab.click(place)
-        expect(
-            lab.page.locator("[src*=seen], a[*|href*=seen]:not([data-testid]), .katex")
-        ).to_have_count(0)
+        rendered = "[src*=seen], a[*|href*=seen]:not([data-testid])"
+        expect(lab.page.locator(f"{rendered}, .katex:not(.st-key-typeset *)")).to_have_count(0)
     assert b"<img src=/seen" not in lab.download("Playable page")
     lab.page.get_by_role("link", name="Data").click()
     expect(lab.page.get_by_role("cell", name=names[0], exact=True).last).to_be_attached()

@@ -45,11 +45,13 @@ def test_outputs_play_apart_and_share_one_script(profile, tmp_path):
 
         # Each plays on its own, and takes keys only while it has the focus.
         end, other_end = (stage.locator("output").inner_text() for stage in (first, second))
-        first.get_by_label("First").click()
+        first.get_by_label("Back one").click()
+        page.keyboard.press("Home")
         start = first.locator("output").inner_text()
         assert start != end
+        first.get_by_label("More playback controls").click()
         first.get_by_label("Speed").select_option("4")
-        first.get_by_label("Play").click()
+        first.get_by_label("Play", exact=True).click()
         expect(first.locator("output")).to_have_text(end)
         page.keyboard.press("ArrowLeft")
         expect(first.locator("output")).not_to_have_text(end)

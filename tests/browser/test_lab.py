@@ -236,6 +236,25 @@ def test_the_start_can_be_dragged(visit):
     lab.page.mouse.up()
     lab.settle()
     assert [*map(float, lab.link["start"][0].split(","))] == pytest.approx([6000, 40], rel=0.05)
+    assert lab.point(1, 6000, 40) == pytest.approx(end, abs=1)  # the view has stayed
+
+
+def test_a_new_rate_renews_the_picture_and_then_all_that_speaks_of_it(visit):
+    lab = visit("/?data=three-points")
+    fix = lab.page.get_by_role("button", name="Fix")
+    lab.type("Learning rate", "0.3")
+    expect(fix).to_be_visible()
+    lab.type("Learning rate", "0.1")
+    expect(lab.headline).to_contain_text("Converged")
+    expect(fix).to_have_count(0)
+    assert lab.link["rate"] == ["0.1"]
+    lab.type("Learning rate", "fast")
+    expect(lab.alert).to_contain_text("Learning rate")
+    lab.type("Learning rate", "0.4")
+    expect(lab.alert).to_have_count(0)
+    fix.click()
+    expect(lab.headline).to_contain_text("Converged")
+    expect(lab.box("Learning rate")).not_to_have_value("0.4")
 
 
 def test_the_rate_can_be_changed_from_a_paused_step(visit):

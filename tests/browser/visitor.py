@@ -101,7 +101,7 @@ class Visitor:
         else:
             self.page.evaluate("localStorage.clear()")  # Streamlit keeps the sidebar's state there
             self.page.close()
-        assert (self.errors, crashes) == ([], 0)
+        assert (self.errors, crashes) == ([], 0), self.errors
         assert {urlparse(url).hostname for url in self.requests} <= {"localhost", None}
 
     def box(self, label):

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs
 
 from streamlit.testing.v1 import AppTest
 
-from pages.shell import keeper
+from pages.shell import keeper, partial
 from pages.stage import component
 from pages.state.visit import Visit
 
@@ -17,6 +17,7 @@ class Screen:
         # Components are registered once for each runtime, and each AppTest has its own.
         component._component.cache_clear()
         keeper._component.cache_clear()
+        partial._listener.cache_clear()
         self.app = AppTest.from_string("import app\napp.main()", default_timeout=60)
         if page == "lab":
             self.app.query_params = parse_qs(link)
