@@ -81,11 +81,15 @@ class Recent:
                 entry.footprint = footprint_of((entry.key, entry.value))
 
     def _evict(self) -> None:
+        while len(self._entries) > MOST_VALUES:
+            self._entries.popitem(last=False)
         room = self._most_bytes
+        if sum(entry.footprint.alone for entry in self._entries.values()) <= room:
+            return  # the usual case, and much quicker to tell
         counted: set[int] = set()
         for age, entry in enumerate(list(reversed(self._entries.values()))):
             cost = 0 if age < self._always else entry.footprint.beyond(counted)
-            if cost > room or age >= MOST_VALUES:
+            if cost > room:
                 del self._entries[entry.key]
             else:
                 room -= cost

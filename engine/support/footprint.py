@@ -17,6 +17,11 @@ class Footprint(NamedTuple):
     small: int
     large: dict[int, int]  # by the object's id
 
+    @property
+    def alone(self) -> int:
+        """The bytes, if nothing is shared."""
+        return self.small + sum(self.large.values())
+
     def beyond(self, counted: set[int]) -> int:
         """The bytes that this adds to the large objects with these ids."""
         return self.small + sum(size for part, size in self.large.items() if part not in counted)

@@ -6,6 +6,7 @@ be quick.
 """
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import cache
 from typing import Any
 
@@ -14,6 +15,9 @@ import streamlit as st
 from ..controls.widgets import refused_key
 from . import text
 from .session import current, write_link
+from .turns import Turns
+
+TURNS = Turns(seconds=0.03)  # of all visitors; a picture usually takes half of that
 
 # A fragment is rerun by its own widgets, so the second part has one that hears of the painting.
 LISTENER = """export default function ({ setTriggerValue }) {
@@ -32,10 +36,10 @@ def in_two_parts(picture: Callable[[bool], None], rest: Callable[[], None]) -> N
     """`picture` is told whether it is redrawn alone. If so, its stage must ask for a receipt."""
     before, alone = _all_but_the_rate(), False
 
-    def part(draw: Callable[[], None]) -> None:
+    def part(draw: Callable[[], None], urgent: bool) -> None:
         if _all_but_the_rate() != before:
             st.rerun()
-        with text.refusals():
+        with text.refusals(), TURNS.take(urgent) if alone else nullcontext():
             draw()
         if alone:
             write_link(current().to_link())
@@ -45,8 +49,8 @@ def in_two_parts(picture: Callable[[bool], None], rest: Callable[[], None]) -> N
             _listener()(key="listener", on_painted_change=lambda: None)
         rest()
 
-    st.fragment(part)(lambda: picture(alone))
-    st.fragment(part)(listen_and_draw_the_rest)
+    st.fragment(part)(lambda: picture(alone), urgent=True)
+    st.fragment(part)(listen_and_draw_the_rest, urgent=False)
     alone = True
 
 
