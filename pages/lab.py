@@ -20,20 +20,13 @@ from .shell.session import current
 from .shell.staging import stage
 from .stage.scene import Scene
 from .state.changes import restore
+from .state.settings import VIEWS
 from .state.visit import Visit
 from .views import export, log, pictures, predict, step, verdict, why
 from .views.overfit import overfit_notice
 
 CLICK_DIGITS = 5  # of a start that is set by clicking in the plane
 
-VIEW_NAMES = {
-    "why": "Why",
-    "step": "Step by step",
-    "weights": "Weights",
-    "surface": "3D",
-    "predict": "Predict",
-    "export": "Share",
-}
 SHOW = {
     "why": [why.show],
     "step": [step.show, log.show],
@@ -119,8 +112,8 @@ def _views(visit: Visit, diagnosis: Diagnosis) -> None:
             "step" if visit.experiment.view == "log" else visit.experiment.view,
             lambda view: visit.change(view=view),
             "View",
-            options=list(VIEW_NAMES),
-            format_func=VIEW_NAMES.get,
+            options=list(VIEWS),
+            format_func=VIEWS.get,
             required=True,
             label_visibility="collapsed",
         )

@@ -50,9 +50,7 @@ def plain(text: str, most: int = 44) -> str:
     return escape(short, quote=False).replace("$", "&#36;")
 
 
-def axis(
-    title: str, span: tuple[float, float] | None = None, log: bool = False, **more: Any
-) -> Json:
+def axis(title: str, span: tuple[float, float], log: bool = False, **more: Any) -> Json:
     """An axis for Plotly's layout. `span` is in the data's units, also on a log axis."""
     settings: Json = {
         "title": {"text": plain(title), "standoff": 6},
@@ -63,17 +61,16 @@ def axis(
         "nticks": TICKS,
         "tickangle": 0,
     }
-    if span is not None:
-        low, high = span
-        settings["range"] = [float(end) for end in (np.log10(span) if log else span)]
-        if not log and SI_FROM <= max(map(abs, span)) < SI_BELOW:
-            settings["exponentformat"] = "SI"
-        if log and high > WIDE_LOG_RATIO * low:
-            settings["dtick"] = int(np.ceil(np.ptp(np.log10(span)) / TICKS))
+    low, high = span
+    settings["range"] = [float(end) for end in (np.log10(span) if log else span)]
+    if not log and SI_FROM <= max(abs(low), abs(high)) < SI_BELOW:
+        settings["exponentformat"] = "SI"
+    if log and high > WIDE_LOG_RATIO * low:
+        settings["dtick"] = int(np.ceil(np.ptp(np.log10(span)) / TICKS))
     return settings | more
 
 
-def layout(x: Json, y: Json, units: str = "", **more: Any) -> Json:
+def layout(x: Json, y: Json, units: str = "") -> Json:
     """A zoom lasts for as long as `units` and the axes' titles and types stay the same."""
     same_view = [units, *(str(each[key]) for each in (x, y) for key in ("title", "type"))]
     return {
@@ -82,7 +79,7 @@ def layout(x: Json, y: Json, units: str = "", **more: Any) -> Json:
         "margin": {"l": 56, "r": 6, "t": 4, "b": 38},
         "hovermode": False,
         "meta": "|".join(same_view),
-    } | more
+    }
 
 
 def line(x: Any, y: Any, color: str, width: float = 1.5, dash: str = "solid") -> Json:

@@ -11,6 +11,7 @@ function element(tag, properties = {}, ...children) {
   return node;
 }
 
+// Reads the JSON of scene.py, whose arrays are packed in base64.
 function parseScene(text) {
   const unpack = (value) => {
     if (typeof value?.floats === "string") {
@@ -38,7 +39,7 @@ function shown(value, digits) {
 
 // A title such as "w1 (area)" that is longer than `ems` keeps its first word.
 function shorten(title, ems) {
-  if (title?.text?.length * LETTER_WIDTH > ems) title.text = title.text.replace(/^(w\d+) .*/, "$1");
+  if (title.text.length * LETTER_WIDTH > ems) title.text = title.text.replace(/^(w\d+) .*/, "$1");
 }
 
 class FigureView {
@@ -106,8 +107,7 @@ class FigureView {
         return element("label", {}, box, label);
       }
       const items = Object.entries(choices).map(([key, text]) => new Option(text, key, false, key === value));
-      const list = element("select", { name, ariaLabel: label, onchange: () => set(list.value) }, ...items);
-      return list;
+      return element("select", { name, ariaLabel: label, onchange: ({ target }) => set(target.value) }, ...items);
     };
     this.options.replaceChildren(...options.filter((each) => !each.in_view).map(control));
     this.inView.replaceChildren(...options.filter((each) => each.in_view).map(control));
@@ -126,8 +126,8 @@ class FigureView {
       this.reset.hidden = !this.zoom;
       for (const axis in this.zoom) Object.assign(layout[axis], { range: this.zoom[axis], autorange: false });
       const size = parseFloat(style.fontSize);
-      shorten(layout.xaxis?.title, (width - 4 * size) / size);
-      shorten(layout.yaxis?.title, (height - 3 * size) / size);
+      shorten(layout.xaxis.title, (width - 4 * size) / size);
+      shorten(layout.yaxis.title, (height - 3 * size) / size);
       const scale = this.stage.scene.large ? 1.5 : 1;
       const lettering = size * (width > 520 ? 1.15 : 1);
       const font = (strong) => `${strong ? 700 : 550} ${lettering}px ${style.fontFamily}`;
@@ -137,10 +137,10 @@ class FigureView {
         if (line?.width) line.width *= scale;
         if (marker?.size) marker.size *= scale;
       }
-      const still = this.figure.pointer === "scrub" || matchMedia("(pointer: coarse)").matches;
+      const noZoom = this.figure.pointer === "scrub" || matchMedia("(pointer: coarse)").matches;
       Object.assign(layout, { width, height, paper_bgcolor: CLEAR, plot_bgcolor: CLEAR, showlegend: false });
       Object.assign(layout, { font: { color: style.color, size, family: style.fontFamily } });
-      layout.dragmode = still ? false : "zoom";
+      layout.dragmode = noZoom ? false : "zoom";
       const config = { displayModeBar: false, showSendToCloud: false, doubleClick: false, showTips: false };
       await Plotly.react(this.plot, data, layout, config);
       this.plot.removeAllListeners("plotly_relayout");

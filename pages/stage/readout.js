@@ -29,10 +29,7 @@ class Readout {
     const inFrame = (values, frame) => values[Math.min(frame, values.length - 1)];
     if (content.values) {
       const text = new Text("–");
-      this.updates.push((frame) => {
-        const value = inFrame(content.values, frame);
-        text.data = shown(value, content.digits) + (Number.isFinite(value) ? content.suffix : "");
-      });
+      this.updates.push((frame) => (text.data = shown(inFrame(content.values, frame), content.digits)));
       return [text];
     }
     if (!content.positions) return [content];

@@ -66,8 +66,8 @@ function paintCaptions(pen, { title, legend, note }, width, height, pens) {
     pen.font = pens.font();
     const room = 36 + pen.measureText(label).width;
     if (x > 8 && x + room > width) [x, y] = [8, y + line];
-    const isLine = mark === "line" || mark === "dash";
-    const kind = isLine ? "line" : ({ star: "star", ring: "ring" }[mark] ?? "dots");
+    const kind = { line: "line", dash: "line", dot: "dots", ring: "ring" }[mark];
+    const isLine = kind === "line";
     const points = isLine ? [[x, x + 18], [y, y]] : [[x + 9], [y]];
     paint(pen, { kind, color, width: isLine ? 2 : 5, dashed: mark === "dash" }, points, pens);
     write(label, x + 24, y);

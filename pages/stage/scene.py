@@ -11,6 +11,9 @@ from numpy.typing import NDArray
 
 Json = dict[str, Any]
 Array = NDArray[Any]
+MarkKind = Literal[
+    "trail", "line", "dots", "star", "ring", "arrow", "exit", "text", "label", "note"
+]
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Mark:
     there is room; labels are placed first. An arrow shows a direction; an exit, a way out.
     """
 
-    kind: Literal["trail", "line", "dots", "star", "ring", "arrow", "exit", "text", "label", "note"]
+    kind: MarkKind
     x: Array
     y: Array
     color: str  # or "page" for the background's, or "ink" for the text's
@@ -31,7 +34,7 @@ class Mark:
     fill: str = ""  # a colour, or "page"
     text: Sequence[str] = ()  # a label's lines, with its point's {x}, {y} and number {n}
     tip: str = ""  # the same, under the pointer, for the nearest point
-    numbers: Array | None = None
+    numbers: Array | None = None  # {n} of each point, or of a label in each frame
     dashed: bool = False
     since: int = 0  # the first frame that shows it
 
@@ -48,7 +51,7 @@ class Key:
 
     label: str
     color: str
-    mark: Literal["line", "dash", "dot", "star", "ring", "cross"] = "line"
+    mark: Literal["line", "dash", "dot", "ring"] = "line"
 
 
 @dataclass(frozen=True)
@@ -90,7 +93,7 @@ class Timeline:
     labels: Sequence[str]
     cursor: float | None = None  # None: the last frame
     exact: bool = False  # the page can supply any whole value in between, and follows the cursor
-    tween: bool = True
+    tween: bool = True  # marks glide from one frame to the next
     action: str = ""  # the label of a button that sends the current value to the page
     flags: Sequence[tuple[float, str]] = ()  # the time and title of each mark on it
 
@@ -101,7 +104,6 @@ class Series:
 
     values: Array | Sequence[str]
     digits: int = 4
-    suffix: str = ""
 
 
 @dataclass(frozen=True)
@@ -148,7 +150,7 @@ class Scene:
     readout: Sequence[Sequence[Cell]] = field(default_factory=list)  # headings first, unless bars
     follows: bool = False  # has no transport, and moves with the page's first stage
     turns_pages: bool = False  # arrows and page keys go to the page, not the timeline
-    large: bool = False
+    large: bool = False  # for a projector
     hero: int | None = None  # the figure that is drawn large, with the others beside it
     heading: Heading | None = None
     dial: Dial | None = None

@@ -26,6 +26,8 @@ function indexAt(values, value) {
   return after < 0 ? values.length - 1 : Math.max(after - 1, 0);
 }
 
+// `frame` is the frame on screen, and `wanted` a step between frames that the page has yet to send.
+// `prelude` runs from 0 to 1 while the figures' preludes play, and is otherwise null.
 class Stage {
   constructor(parent) {
     Object.assign(this, { views: [], frame: 0, fraction: 0, playing: false, prelude: null });
@@ -71,7 +73,11 @@ class Stage {
       button("back", "Back one", () => this.nudge(-1)),
       this.play,
       button("forward", "Forward one", () => this.nudge(1)),
-      ...[element("div", { className: "dl-track" }, this.scrubber, this.flags), this.label, this.action, this.copy, menu],
+      element("div", { className: "dl-track" }, this.scrubber, this.flags),
+      this.label,
+      this.action,
+      this.copy,
+      menu,
     ));
   }
 
@@ -101,7 +107,10 @@ class Stage {
     if (this.dial.held && this.dial.scenes.length && !scene.isPreview) return; // it would be out of date
     const same = this.scene?.id === scene.id && this.timeline;
     const value = same ? (this.wanted ?? this.value) : (scene.timeline?.cursor ?? Infinity);
-    if (!same) (this.wanted = null), this.refuse("");
+    if (!same) {
+      this.wanted = null;
+      this.refuse("");
+    }
     this.scene = scene;
     const timeline = this.timeline;
     this.node.classList.toggle("dl-large", scene.large);
@@ -112,35 +121,44 @@ class Stage {
     if (timeline) {
       if (this.value === this.wanted) this.wanted = null;
       if (scene.follows && this.leader?.timeline) this.frame = indexAt(timeline.values, this.leader.value);
-      this.scrubber.max = timeline.times.at(-1);
-      if (!scene.isPreview) this.label.style.minWidth = `${0.5 * timeline.labels.reduce((most, text) => Math.max(most, text.length), 0)}em`;
-      const flag = ([time, title]) => element("i", { title, style: `left:${percent(time / this.scrubber.max)}` });
-      this.flags.replaceChildren(...timeline.flags.map(flag));
-      this.scrubber.ariaLabel = timeline.name;
-      this.box.ariaLabel = `Go to ${timeline.name.toLowerCase()}`;
-      this.box.type = this.send ? "text" : "number";
-      this.action.textContent = timeline.action;
-      this.action.hidden = !(timeline.action && this.send);
-      this.copy.hidden = !this.send;
+      this.showTransport();
     }
     if (!same) this.setPlaying(false);
     this.readout.show(scene.readout);
-    while (this.views.length > scene.figures.length) this.views.pop().remove();
-    while (this.views.length < scene.figures.length) this.views.push(new FigureView(this));
-    const square = this.views.length === 4 && !scene.large;
-    const columns = square ? 2 : Math.min(this.views.length, scene.large ? 4 : 3);
-    this.figures.style.cssText = `--columns:${columns};--rows:${Math.ceil(this.views.length / columns)}`;
-    this.figures.classList.toggle("dl-compact", square);
-    this.views.forEach((view, i) => {
-      if (!view.node.isConnected) this.figures.append(view.node);
-      view.show(scene.figures[i]);
-    });
-    this.arrange(scene.hero === null ? null : (this.hero ?? scene.hero));
+    this.showFigures();
     this.showFrame();
     if (!same && scene.plays_itself && this.last && !matchMedia("(prefers-reduced-motion)").matches) this.playItself();
     if (this.request && scene.go_to?.request === this.request) this.follow(scene.go_to);
     await Promise.all(this.views.map((view) => view.draw()));
     this.node.dataset.scene = scene.id;
+  }
+
+  showTransport() {
+    const { scene, timeline } = this;
+    this.scrubber.max = timeline.times.at(-1);
+    if (!scene.isPreview) this.label.style.minWidth = `${0.5 * timeline.labels.reduce((most, text) => Math.max(most, text.length), 0)}em`;
+    const flag = ([time, title]) => element("i", { title, style: `left:${percent(time / this.scrubber.max)}` });
+    this.flags.replaceChildren(...timeline.flags.map(flag));
+    this.scrubber.ariaLabel = timeline.name;
+    this.box.ariaLabel = `Go to ${timeline.name.toLowerCase()}`;
+    this.box.type = this.send ? "text" : "number";
+    this.action.textContent = timeline.action;
+    this.action.hidden = !(timeline.action && this.send);
+    this.copy.hidden = !this.send;
+  }
+
+  showFigures() {
+    const { scene } = this;
+    while (this.views.length > scene.figures.length) this.views.pop().remove();
+    while (this.views.length < scene.figures.length) this.views.push(new FigureView(this));
+    const square = this.views.length === 4 && !scene.large;
+    const columns = square ? 2 : Math.min(this.views.length, scene.large ? 4 : 3);
+    this.figures.style.cssText = `--columns:${columns};--rows:${Math.ceil(this.views.length / columns)}`;
+    this.views.forEach((view, i) => {
+      if (!view.node.isConnected) this.figures.append(view.node);
+      view.show(scene.figures[i]);
+    });
+    this.arrange(scene.hero === null ? null : (this.hero ?? scene.hero));
   }
 
   showHeading(heading) {

@@ -39,14 +39,13 @@ ENTRANT = Named(
 )
 VIEWS = {
     "why": "Why",
-    "step": "This step",
-    "log": "Log",
-    "weights": "Each weight",
+    "step": "Step by step",
+    "weights": "Weights",
     "surface": "3D",
     "predict": "Predict",
-    "check": "Check my run",
-    "export": "Export",
+    "export": "Share",
 }
+LINKED_VIEWS = {"log": "Log", "check": "Check my loop"}  # no button offers these; stored links do
 
 
 class Edit(NamedTuple):
@@ -200,9 +199,7 @@ class Experiment:
     batch_size: int | None = _argument(Group.RUN, "batch_size", "batch")
     shuffle: bool = _argument(Group.RUN, "shuffle", "shuffle")
     seed: int = _argument(Group.RUN, "seed", "seed", "For shuffling and for a random start.")
-    loss: str = _argument(
-        Group.RUN, "loss", "loss",
-        "The one that your course uses.")
+    loss: str = _argument(Group.RUN, "loss", "loss", "The one that your course uses.")
     schedule: str = _argument(Group.RUN, "schedule", "schedule")
     power: float = _argument(Group.RUN, "power", "power")
     half_life: float | None = _argument(
@@ -226,7 +223,7 @@ class Experiment:
     pair: tuple[int, ...] | None = _setting(
         Group.SCREEN, None, "pair", Maybe(NumberList(Whole(0, MAX_WEIGHTS - 1), length=2)),
         "Weights in the plane")
-    view: str = _setting(Group.SCREEN, "why", "view", Choice(VIEWS), "View")
+    view: str = _setting(Group.SCREEN, "why", "view", Choice(VIEWS | LINKED_VIEWS), "View")
     presenting: bool = _setting(Group.SCREEN, False, "present", Flag(), "Present")
     equal_axes: bool = _setting(
         Group.SCREEN, False, "equal_axes", Flag(), "Both axes to the same scale")
@@ -234,9 +231,8 @@ class Experiment:
     entrants: tuple[Pairs, ...] = _setting(
         Group.RACE, (), "entrant", Many(ENTRANT, MAX_ENTRANTS), "Entrants")
     race_axis: str = _setting(
-        Group.RACE, "steps", "race_axis", Choice({"steps": "Steps",
-        "passes": "Passes over the data"}),
-        "Measure work in")
+        Group.RACE, "steps", "race_axis",
+        Choice({"steps": "Steps", "passes": "Passes over the data"}), "Measure work in")
 
     saddle_optimizer: str = _setting(
         Group.SADDLE, "gd", "saddle_optimizer",

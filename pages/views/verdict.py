@@ -22,9 +22,7 @@ def fix(diagnosis: Diagnosis) -> None:
     if visit.last_change.before_fix:
         st.button("Undo", on_click=visit.undo_fix, icon=":material/undo:")
     elif remedy := diagnosis.remedy:
-        st.button(
-            f"Fix: {remedy.label}", on_click=visit.apply_fix, type="primary", key="fix_button"
-        )
+        st.button(f"Fix: {remedy.label}", on_click=visit.apply_fix, type="primary")
         text.write(remedy.sentence, style="dl-remedy")
     elif diagnosis.verdict is not Verdict.CONVERGED:
         text.caption("No change that we tried made this run converge.")
