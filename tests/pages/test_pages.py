@@ -31,6 +31,30 @@ def test_the_lab_opens_on_a_stall_that_fix_mends_and_undo_brings_back():
     assert "scaling" not in lab.link
 
 
+@pytest.mark.parametrize("ending", ["choice", "undo"])
+def test_fix_of_a_stall_shows_the_gap_until_a_curve_is_chosen_or_it_is_undone(ending):
+    lab = Screen()
+    lab.press("Fix")
+    lab.visit.change(residuals=True)  # another change of the screen leaves it
+    lab.run()
+    assert lab.charts[0] == "MSE above the optimum by step"
+    assert lab.visit.experiment.curve == "mse"
+    assert "curve" not in lab.link
+    if ending == "undo":
+        lab.press("Undo")
+    else:
+        lab.visit.change(curve="mse")  # as the chart's menu does; the setting stays the same
+        lab.run()
+    assert lab.charts[0] == "MSE by step"
+
+
+def test_fix_of_a_run_that_diverges_keeps_the_plain_curve():
+    lab = Screen("data=three-points&rate=5")
+    lab.press("Fix")
+    assert lab.text.startswith("Converged")
+    assert lab.charts[0] == "MSE by step"
+
+
 def test_a_typed_rate_reaches_the_run_and_the_link_and_a_bad_one_neither():
     lab = Screen("data=three-points")
     lab.enter("text_input", "Learning rate", "5")

@@ -1,5 +1,8 @@
 """The questions and choices about a file, as a visitor meets them."""
 
+import streamlit as st
+
+from pages.state import workspace
 from pages.state.workspace import Upload
 from tests.pages.screen import Screen
 
@@ -35,3 +38,23 @@ def test_a_file_can_be_turned_and_a_line_put_back():
     for lines, rows in ((["5"], 4), ([], 3)):
         screen.enter("multiselect", "Lines put back", lines)
         assert screen.visit.workspace.problem.rows == rows
+
+
+def test_an_upload_whose_reading_is_interrupted_leaves_the_earlier_data(monkeypatch):
+    def drop(name):
+        screen.app.file_uploader[0].set_value((name, b"a,b\n1,3\n2,5\n4,6", "text/csv"))
+        screen.run()
+
+    screen = opened(b"x,y\n1,2\n2,4\n3,7")
+    before = screen.visit.workspace
+    with monkeypatch.context() as patch:
+        # A change of setting ends the page's run in the same way: by a rerun from within it.
+        patch.setattr(workspace, "read_table", lambda *_: st.rerun())
+        drop("long.csv")
+    assert "Not loaded: long.csv. Reading was stopped" in screen.text
+    assert screen.visit.workspace == before
+    assert "y against x" in screen.charts
+    screen.press("Close")
+    assert "Reading was stopped" not in screen.text
+    drop("again.csv")
+    assert screen.visit.experiment.target == "b"
