@@ -20,7 +20,8 @@ from .shell import text
 from .shell.session import current
 from .shell.staging import stage
 from .state.samples import GENERATOR
-from .state.visit import TYPED, Visit
+from .state.uploads import TYPED
+from .state.visit import Visit
 from .state.workspace import Workspace
 from .views import verdict
 from .views.columns import column_table, left_out_section

@@ -91,9 +91,8 @@ def _rest(visit: Visit, place_of_fix: Any) -> None:
 def _scene(visit: Visit, diagnosis: Diagnosis) -> Scene:
     experiment, before = visit.experiment, visit.last_change.before_fix
     before_fix = visit.workspace._replace(experiment=before).diagnosis if before else None
-    shown = replace(experiment, curve="excess") if visit.last_change.shows_gap else experiment
     scene = lab_scene(
-        diagnosis, shown, visit.cursor, visit.pinned, before_fix=before_fix, can_drag=True
+        diagnosis, visit.as_drawn, visit.cursor, visit.pinned, before_fix=before_fix, can_drag=True
     )
     dial = dial_of(diagnosis, experiment)
     return replace(

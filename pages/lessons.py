@@ -25,7 +25,8 @@ from .state.lessons import (
     table_name,
 )
 from .state.placeholders import filled
-from .state.visit import TYPED, Visit
+from .state.uploads import TYPED
+from .state.visit import Visit
 from .state.workspace import NeedsUploadError, Upload, Workspace
 from .views.deck import deck_of
 from .views.review import code_pair, first_lines

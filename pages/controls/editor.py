@@ -43,7 +43,7 @@ def row_editor() -> None:
     with bar:
         kind = Whole(1, LINE.high)
         number_box(FROM_LINE, kind, line, show_line, "From line", width=150, refusal_in=messages)
-        if experiment.edits or experiment.removed:
+        if experiment.has_row_changes:
             changes = count(len(experiment.edits) + len(experiment.removed), "change")
             st.button(f"Undo {changes}", on_click=lambda: visit.change(edits=(), removed=()))
     used = source_columns(table, [*experiment.features, experiment.target])

@@ -50,7 +50,7 @@ def revise(workspace: Workspace, changes: Mapping[str, Any], rate_is_mine: bool 
     reread = changed & set(READING_SETTINGS)
     if set(workspace.experiment.put_back) >= set(before.put_back):
         reread -= {"put_back"}  # one more row leaves the others as they are
-    if reread and (before.edits or before.removed):
+    if reread and before.has_row_changes:
         workspace = workspace.but(edits=(), removed=())
         notes.append("The file was read anew, which undid your changes to its rows.")
     if not workspace.has_data:

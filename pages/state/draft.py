@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from .lessons import MAX_TABLES_MB, MB, Lesson, LessonScene, read_lesson
-from .workspace import Upload
+from .lessons import MAX_TABLES_MB, MB, Lesson, LessonScene, read_lesson, table_key
+from .placeholders import filled
+from .settings import UPLOAD, Experiment
+from .workspace import Upload, Workspace
 
 
 @dataclass(frozen=True)
@@ -51,3 +53,27 @@ class Draft(Lesson):
         used = {scene.table for scene in scenes}
         tables = {key: upload for key, upload in self.tables.items() if key in used}
         return replace(self, scenes=scenes, tables=tables)
+
+
+def scene_from_the_lab(
+    workspace: Workspace,
+    question: str,
+    answer: str,
+    pinned: Experiment | None,
+    cursor: float | None,
+) -> LessonScene:
+    """The Lab's picture as a scene. Raises InputError for a number that its run lacks."""
+    shown = replace(workspace.experiment, presenting=False, view="why")
+    diagnosis, upload = workspace.diagnosis, workspace.upload
+    uses_upload = shown.data == UPLOAD or (pinned is not None and pinned.data == UPLOAD)
+    scene = LessonScene.of(
+        shown,
+        question,
+        answer,
+        str(diagnosis.verdict),
+        pinned,
+        step=int(cursor) if cursor is not None and cursor < diagnosis.run.steps else None,
+        table=table_key(upload) if upload and uses_upload else "",
+    )
+    filled(f"{question} {answer}", scene.page, workspace)  # filling it in checks it
+    return scene

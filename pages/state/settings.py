@@ -246,6 +246,11 @@ class Experiment:
 
     compared_rates: tuple[float, ...] | None = _setting(
         Group.SCREEN, None, "rates", Maybe(NumberList(RATE)), "Rates to compare", since=2)
+
+    @property
+    def has_row_changes(self) -> bool:
+        """Whether the visitor has edited a cell or removed a row."""
+        return bool(self.edits or self.removed)
 # fmt: on
 
 

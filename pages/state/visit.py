@@ -10,13 +10,12 @@ from engine.descent import METHODS
 from engine.support import VALUE, checked_as, format_exact, listing
 
 from .bookmarks import LOADED, Bookmark
-from .changes import KEPT_WITH_NEW_DATA, Revision, open_data, restore, revise, with_following_rate
-from .draft import Draft
+from .changes import KEPT_WITH_NEW_DATA, Revision, open_data, restore, revise
+from .draft import Draft, scene_from_the_lab
 from .entrants import TOO_MANY_RATES
-from .lessons import Lesson, LessonScene, is_table, read_lesson, table_key, table_name
+from .lessons import Lesson, LessonScene, is_table, read_lesson, table_name
 from .links import from_link, to_link
 from .own_loop import OwnLoop, lab_settings
-from .placeholders import filled
 from .settings import (
     MAX_ENTRANTS,
     SADDLE_SETTINGS,
@@ -26,12 +25,12 @@ from .settings import (
     Experiment,
     checked,
 )
+from .uploads import TYPED, retyped, text_of, with_upload
 from .workspace import READING_SETTINGS, Upload, Workspace
 
 OTHER_READINGS = "If it is a table, the Data page can read it another way."
 PAGE_KEYS = ("step", "lesson", "scene", "reveal")  # of a link: where in a page, not what it shows
 MAX_FAULTS_SHOWN = 8
-TYPED = "typed rows"  # the name of the upload that is typed or pasted, and its place among the data
 
 
 @dataclass(frozen=True)
@@ -108,6 +107,13 @@ class Visit:
         """The current settings."""
         return self.workspace.experiment
 
+    @property
+    def as_drawn(self) -> Experiment:
+        """The settings of the Lab's picture: the current ones, but for the curve after a Fix."""
+        if self.last_change.shows_gap:
+            return replace(self.experiment, curve="excess")
+        return self.experiment
+
     def change(self, **changes: Any) -> None:
         """Change settings by name. The values may be as they were typed."""
         accepted = self._attempt(lambda: revise(self.workspace, changes, self.rate_is_mine))
@@ -139,6 +145,8 @@ class Visit:
             return
         self.change(compared_rates=rates)
         self.cursors.pop(self.page, None)
+
+    # The data
 
     @property
     def source(self) -> str:
@@ -172,47 +180,35 @@ class Visit:
             self.open(UPLOAD)  # the same file again, so its edits still apply
             return
         awaited = not self.workspace.has_data
-        if not self._attempt(lambda: self._opened(upload, reading)):
+        if not self._attempt(lambda: with_upload(self.workspace, upload, reading)):
             self.refuse(f"Not loaded: {upload.name}. {self.refusal}")
             if upload.name != TYPED:  # which can be corrected in their box
                 self.unread = Workspace(Experiment(data=UPLOAD, **reading), upload)
-                self.refuse(
-                    self.refusal if self.page == "Data" else f"{self.refusal} {OTHER_READINGS}"
-                )
+                if self.page != "Data":
+                    self.refuse(f"{self.refusal} {OTHER_READINGS}")
             return
-        if awaited:
+        if awaited:  # by a link, whose step still applies
             self.cursors = cursors
         for key in self.draft.missing_tables:
             if is_table(key, upload):
                 self.draft = self.draft.with_table(key, upload)
 
     @property
+    def _own_uploads(self) -> list[Upload]:
+        return [each.upload for each in self.own_data.values() if each.upload]
+
+    @property
     def typed_rows(self) -> str:
         """The text that was last typed or pasted as a table."""
         left = self.own_data.get(TYPED)
-        return left.upload.content.decode() if left and left.upload else ""
+        return text_of(left) if left else ""
 
     def type_rows(self, text: str) -> None:
         """Use typed rows. The settings stay for as long as they fit."""
         upload, left = Upload(TYPED, text.encode()), self.own_data.get(TYPED)
         if left and left.experiment.features:
-            only_added = text.startswith(self.typed_rows.rstrip())
-            same_lines = text.strip().count("\n") == self.typed_rows.strip().count("\n")
-            again, notes = Workspace(left.experiment, upload), tuple[str, ...]()
-            if not (only_added or same_lines) and (
-                left.experiment.edits or left.experiment.removed
-            ):
-                again = again.but(edits=(), removed=())
-                notes = ("The lines have moved, which undid your edits and removals in the table.",)
-
-            def revised() -> Revision:
-                after = revise(again, {}).workspace
-                if self.chosen_rates.get(TYPED) != left.experiment.rate:
-                    after = with_following_rate(after, left)
-                old = left.experiment.rate
-                return Revision(after, notes, None if after.experiment.rate == old else old)
-
-            if self._attempt(revised):
+            rate_is_mine = self.chosen_rates.get(TYPED) == left.experiment.rate
+            if self._attempt(lambda: retyped(left, upload, rate_is_mine)):
                 return
         self.receive(upload)
 
@@ -226,6 +222,8 @@ class Visit:
             self.receive(self.unread.upload, **self.unread.pick(READING_SETTINGS) | reading)
         except InputError as error:
             self.refuse(str(error))
+
+    # Fix
 
     def apply_fix(self) -> None:
         """Make the changes that the diagnosis recommends, if it has any."""
@@ -247,9 +245,12 @@ class Visit:
 
     def undo_fix(self) -> None:
         """Go back to before the fix, unless the run has changed since."""
-        if before := (change := self.last_change).before_fix:
-            self.adopt(replace(before, **self.workspace.pick(SCREEN_SETTINGS)))
+        change = self.last_change
+        if change.before_fix:
+            self.adopt(replace(change.before_fix, **self.workspace.pick(SCREEN_SETTINGS)))
             self.rate_is_mine = change.rate_was_mine
+
+    # Messages
 
     def refuse(self, reason: str) -> None:
         """Say why a request was not carried out. The next change that succeeds clears it."""
@@ -276,7 +277,7 @@ class Visit:
     @property
     def server_only(self) -> list[str]:
         """What neither the address nor the browser could bring back."""
-        held = [each.upload.name for each in self.own_data.values() if each.upload]
+        held = [upload.name for upload in self._own_uploads]
         if self.pinned:
             held.append("the pinned run")
         if self.loop.log:
@@ -284,6 +285,8 @@ class Visit:
         if self.own_lesson:
             held.append("the lesson that you loaded")
         return held
+
+    # How every change of the experiment is made
 
     def _show(self, workspace: Workspace) -> None:
         self._attempt(lambda: revise(workspace, {}))
@@ -317,25 +320,10 @@ class Visit:
             self.pinned = self.pinned_experiment = None
             notes.append("The data has changed, so the pinned run was let go.")
         left = self.own_data.get(UPLOAD)
-        edited = (
-            left.upload if left and (left.experiment.edits or left.experiment.removed) else None
-        )
+        edited = left.upload if left and left.experiment.has_row_changes else None
         if edited and following and following.name != TYPED and following is not edited:
             notes.append(f"{following.name} took the place of {edited.name} and its edits.")
         self.last_change = replace(self.last_change, notes=tuple(notes))
-
-    def _opened(self, upload: Upload, reading: dict[str, Any]) -> Revision:
-        if self.workspace.has_data:
-            return revise(open_data(self.workspace, UPLOAD, upload, **reading), {})
-        # A link asked for this file, so the link's settings apply. `restore` would fall back on a
-        # sample if the file were unreadable; opening it first makes that a refusal.
-        open_data(self.workspace, UPLOAD, upload, **self.workspace.pick(READING_SETTINGS) | reading)
-        from_the_link = {
-            name: value
-            for name, value in vars(self.experiment).items()
-            if value != SETTINGS[name].default
-        }
-        return restore(from_the_link | reading, upload)
 
     # The screen
 
@@ -432,7 +420,7 @@ class Visit:
         """The visitor's table that a scene names, by its content or else by its name."""
         if not scene.table:
             return self.workspace.upload
-        own = [each.upload for each in self.own_data.values() if each.upload]
+        own = self._own_uploads
         if found := next((each for each in own if is_table(scene.table, each)), None):
             self.supplied[scene.table] = found  # so that the next scene's file does not displace it
         named = (each for each in own if each.name == table_name(scene.table))
@@ -457,22 +445,12 @@ class Visit:
 
     def save_scene(self, question: str, answer: str) -> None:
         """Add the Lab's picture to the draft, or raise InputError for a number that it lacks."""
-        shown, diagnosis = (
-            replace(self.experiment, presenting=False, view="why"),
-            self.workspace.diagnosis,
+        scene = scene_from_the_lab(
+            self.workspace, question, answer, self.pinned_experiment, self.cursor
         )
-        pinned, upload = self.pinned_experiment, self.workspace.upload
-        uses_upload = UPLOAD in (shown.data, pinned and pinned.data)
-        key = table_key(upload) if upload and uses_upload else ""
-        paused = self.cursor is not None and self.cursor < diagnosis.run.steps
-        step = int(self.cursor or 0) if paused else None
-        scene = LessonScene.of(
-            shown, question, answer, str(diagnosis.verdict), pinned, step=step, table=key
-        )
-        filled(f"{question} {answer}", scene.page, self.workspace)
         self.draft = self.draft.with_scene(scene)
-        if upload:
-            self.draft = self.draft.with_table(key, upload)
+        if upload := self.workspace.upload:
+            self.draft = self.draft.with_table(scene.table, upload)
 
     def remove_last_scene(self) -> None:
         """Take back the latest `save_scene`."""

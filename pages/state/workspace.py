@@ -118,7 +118,7 @@ class Workspace(NamedTuple):
     def table(self) -> Table:
         """The table with the visitor's names, edits and removals."""
         experiment, table = self.experiment, self.table_as_read
-        if not (experiment.renames or experiment.edits or experiment.removed):
+        if not (experiment.renames or experiment.has_row_changes):
             return table
         key = (table.digest, experiment.renames, experiment.edits, experiment.removed)
         return self._table(key, lambda: _edited(table, experiment))

@@ -136,9 +136,8 @@ class _Fixes:
 
 
 def _fixed_scene(visit: Visit, before: Diagnosis | None) -> Scene:
-    workspace, experiment = visit.workspace, visit.experiment
-    shown = replace(experiment, curve="excess") if visit.last_change.shows_gap else experiment
-    picture = lab_scene(workspace.diagnosis, shown, before_fix=before, most_frames=FRAMES)
+    workspace = visit.workspace
+    picture = lab_scene(workspace.diagnosis, visit.as_drawn, before_fix=before, most_frames=FRAMES)
     # The morph of the contours would weigh as much as two families.
     picture = replace(picture, figures=[replace(each, prelude=()) for each in picture.figures])
     return replace(_scene(workspace, picture), plays_itself=True)

@@ -10,7 +10,8 @@ from engine.errors import InputError
 from pages.state import samples
 from pages.state.bookmarks import LOADED, Bookmark
 from pages.state.settings import UPLOAD
-from pages.state.visit import TYPED, LastChange, Visit
+from pages.state.uploads import TYPED
+from pages.state.visit import LastChange, Visit
 from pages.state.workspace import Upload
 from tests.serving import ROOT
 
