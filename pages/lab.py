@@ -52,13 +52,14 @@ def page() -> None:
         return
     # A fragment has a container too, so the stage keeps its place.
     with st.container():
-        picture(False)
+        picture(alone=False)
     with st.container():
         st.container()  # in place of the listener
         rest()
 
 
 def _picture(visit: Visit, rate_box: Callable[[], None] | None, alone: bool) -> None:
+    """What a new rate redraws first. `alone` means that the rest waits for it to be painted."""
     if rate_box:
         rate_box()
     scene = _scene(visit, visit.workspace.diagnosis)
@@ -139,4 +140,4 @@ def _start_at(visit: Visit, place: Any) -> None:
 
 def warm_up() -> None:
     """Make the first picture's run while the first visitor's browser is still loading."""
-    restore({}).workspace.diagnosis.remedy  # noqa: B018
+    restore({}).workspace.diagnosis.remedy  # noqa: B018 (asking for it makes it)

@@ -15,12 +15,11 @@ from .charts.race import race_scene
 from .charts.sweep import sweep_scene
 from .controls.sidebar import sidebar
 from .controls.standardize import standardize_button
-from .controls.widgets import choice, number_box
+from .controls.widgets import box, choice
 from .shell import text
 from .shell.session import current
 from .shell.staging import stage
 from .state.entrants import at_each_rate
-from .state.settings import SETTINGS
 from .views.standings import lab_buttons, standings_table
 
 EXAMPLE_FRACTIONS = (0.01, 0.1, 0.5)  # of the highest useful rate
@@ -53,16 +52,13 @@ def page() -> None:
 
 
 def _rates_box() -> None:
-    visit, setting = current(), SETTINGS["compared_rates"]
+    visit = current()
     high = visit.workspace.survey.theory.rate_range.high
     example = ", ".join(format_exact(rounded(high * part, 1)) for part in EXAMPLE_FRACTIONS)
     with st.container(width=380):
-        number_box(
+        box(
             "compared_rates",
-            setting.kind,
-            visit.experiment.compared_rates,
             visit.compare_rates,
-            setting.label,
             placeholder=f"Compare rates, such as {example}",
             label_visibility="collapsed",
         )

@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine import InputError
 
-from .charts.slides import CLUE_LINES, PLANE, WAITING, answer_of, as_slide, picture_of, subject_of
+from .charts.slides import PLANE, WAITING, answer_of, as_slide, picture_of, subject_of
 from .controls.source import uploader
 from .controls.typed_rows import typed_rows_control
 from .controls.widgets import bound
@@ -29,7 +29,7 @@ from .state.uploads import TYPED
 from .state.visit import Visit
 from .state.workspace import NeedsUploadError, Upload, Workspace
 from .views.deck import deck_of
-from .views.review import code_pair, first_lines
+from .views.review import code_pair
 from .views.verdict import chip
 
 LONGEST_NAME = 60  # of a lesson, as a message quotes it
@@ -152,7 +152,7 @@ def _scene(visit: Visit, scene: LessonScene, upload: Upload | None, revealed: bo
         if revealed:
             code_pair(example.review)
         else:
-            first_lines(example.log, CLUE_LINES)
+            text.write(example.clue, style="dl-formula")
     return picture
 
 
@@ -161,8 +161,9 @@ def _failure(scene: LessonScene, error: InputError) -> None:
         text.refusal("This scene needs rows that were typed, and the lesson does not carry them.")
         typed_rows_control()
     elif isinstance(error, NeedsUploadError):
-        file = table_name(scene.table) or "a file of your own"
-        text.refusal(f"This scene needs {file}, which the lesson does not carry. Upload it here.")
+        text.refusal(
+            f"This scene needs {scene.file_name}, which the lesson does not carry. Upload it here."
+        )
         uploader()
     else:
         text.refusal(f"This scene cannot be shown. {error}")

@@ -5,14 +5,14 @@ from typing import Any
 import streamlit as st
 
 from engine.descent import SaddleRun
-from engine.model import SADDLE_MODEL
-from engine.support import count, format_number, format_numbers, rounded
+from engine.support import count, format_numbers, rounded
 
 from .charts.saddle import saddle_scene
-from .controls.widgets import bound, box, labels_of
+from .controls.widgets import box, choice
 from .shell import text
 from .shell.session import current
 from .shell.staging import stage
+from .state.placeholders import saddle_mse
 from .state.settings import Experiment
 from .state.workspace import saddle_runs_of
 
@@ -32,16 +32,7 @@ def page() -> None:
                     "valley. Squaring the line makes one.",
                 ),
             )
-            labels = labels_of("saddle_optimizer")
-            bound(
-                st.selectbox,
-                "saddle_optimizer",
-                visit.experiment.saddle_optimizer,
-                visit.choose_saddle_optimizer,
-                "Optimizer",
-                options=list(labels),
-                format_func=labels.get,
-            )
+            choice("saddle_optimizer", apply=visit.choose_saddle_optimizer)
             for name in ("saddle_rate", "saddle_steps", "saddle_start"):
                 box(name)
             text.caption(
@@ -79,8 +70,7 @@ def _ending(run: SaddleRun) -> str:
     if run.outcome == "diverged":
         return f"grows too large to compute at step {run.history.steps[-1]:,}"
     verb = {"saddle": "stops at the saddle", "minimum": "reaches the minimum", "moving": "ends at"}
-    mse = format_number(float(SADDLE_MODEL.mse(run.weights).round(4)), 5)
-    return f"{verb[run.outcome]} {format_numbers(run.weights.round(4))} with MSE {mse}"
+    return f"{verb[run.outcome]} {format_numbers(run.weights.round(4))} with MSE {saddle_mse(run)}"
 
 
 def snapped(w0: float, w1: float) -> tuple[float, float]:

@@ -18,10 +18,8 @@ def weight_bars(diagnosis: Diagnosis, working: Floats, measure: Measure) -> list
     """From the weight whose gap costs most; then the loss. `working` has a row for each frame."""
     run, problem = diagnosis.run, diagnosis.run.problem
     weights = problem.denoised(problem.scaler.to_original(working))
-    start, optimum = (
-        problem.scaler.to_original(run.plan.start_weights),
-        problem.denoised(run.optimum),
-    )
+    start = problem.scaler.to_original(run.plan.start_weights)
+    optimum = problem.denoised(run.optimum)
     rows: list[list[Cell]] = []
     for j in diagnosis.weight_order:
         # A weight that starts at its optimum is measured by what would count as far from it.

@@ -1,4 +1,4 @@
-"""The MSE curve."""
+"""The curve of the error against steps, for one run or several."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

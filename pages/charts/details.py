@@ -12,6 +12,7 @@ from ..state.settings import Experiment
 from .curve import Curve, curve_figure
 from .geometry import Track, holding, view_of
 from .lab import path_of, shown_pair
+from .measure import objective_name
 from .naming import with_names
 from .plane import RING_SIZE, STAR_SIZE, Plane, mark_at, units_of
 from .style import GREEN, HELD_OUT, NEUTRAL, OPTIMUM, RUN, axis, layout, line, near
@@ -67,7 +68,7 @@ def surface_figure(
     places = plane.view.fractions(plane.project(frames.weights))
     places = np.where((abs(places - 0.5) <= 0.5).all(axis=1, keepdims=True), places, np.nan)
     (x, y), start, optimum = map(surface.seen, (places, places[0], surface.center))
-    error = "MSE + penalty" if problem.ridge else "MSE"
+    error = objective_name(problem)
     still = surface.marks()
     view = holding(np.concatenate([np.column_stack([m.x, m.y]) for m in still]), SURFACE_MARGIN)
     note = f"Height and colour show the {error}."

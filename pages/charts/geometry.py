@@ -58,10 +58,8 @@ class Viewport(NamedTuple):
 
     def widened(self, ratio: float) -> "Viewport":
         """So that the short side is at least this fraction of the long one."""
-        middle, half = (
-            (self.low + self.high) / 2,
-            np.maximum(self.size, ratio * self.size.max()) / 2,
-        )
+        middle = (self.low + self.high) / 2
+        half = np.maximum(self.size, ratio * self.size.max()) / 2
         return Viewport(middle - half, middle + half)
 
 

@@ -22,10 +22,8 @@ EARLY_DIVISOR = 50  # the first fiftieth of the steps, while a run still moves f
 def crawl_marks(plane: Plane) -> list[Mark]:
     """The inset, or nothing if the path is visible without one or is already at the optimum."""
     path, view = plane.paths[0], plane.view
-    points, late = (
-        plane.project(path.trajectory.weights),
-        path.trajectory.steps >= path.trajectory.steps[-1] / EARLY_DIVISOR,
-    )
+    points = plane.project(path.trajectory.weights)
+    late = path.trajectory.steps >= path.trajectory.steps[-1] / EARLY_DIVISOR
     extent = np.ptp(points[late], axis=0)
     largest = (extent / view.size).max()
     far = abs((points[-1] - plane.center) / view.size).max() > CRAWL

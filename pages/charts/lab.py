@@ -48,23 +48,29 @@ def lab_scene(
     if before_fix and before_fix.run.problem.scaling != run.problem.scaling:
         story = replace(story, prelude=morph_marks(plane, before_fix.run))
     timeline = step_timeline(
-        frames.steps, cursor, run.plan.steps_per_epoch, True, diagnosis.converged_at
+        frames.steps,
+        cursor,
+        run.plan.steps_per_epoch,
+        exact=True,
+        settled_at=diagnosis.converged_at,
     )
-    flags = [
-        (
-            float(np.interp(after, frames.steps, timeline.times)),
-            f"Rate {format_exact(rate)} after step {after:,}",
-        )
-        for after, rate in run.plan.changes
-        if after < frames.steps[-1]
-    ]
     return Scene(
         f"{run_id(run)}?" if concealed else run_id(run),
         [lab_curve(diagnosis, frames, experiment, earlier), story, _fit(run, frames, experiment)],
-        replace(timeline, flags=flags),
+        replace(timeline, flags=_rate_flags(run, timeline)),
         weight_bars(diagnosis, frames.weights, Measure.chosen(run, experiment)),
         hero=1,
     )
+
+
+def _rate_flags(run: Run, timeline: Timeline) -> list[tuple[float, str]]:
+    """Where on the timeline the rate was changed."""
+    flags = []
+    for after, rate in run.plan.changes:
+        if after < timeline.values[-1]:
+            time = float(np.interp(after, timeline.values, timeline.times))
+            flags.append((time, f"Rate {format_exact(rate)} after step {after:,}"))
+    return flags
 
 
 def heading_of(diagnosis: Diagnosis) -> Heading:

@@ -66,11 +66,11 @@ def lab_curve(
             mark_at("ring", at, HELD_OUT, 5),
             mark_at("note", at, HELD_OUT, text=[f"best: step {best.step:,}"]),
         ]
+    y_axis = chart.layout["yaxis"] | {"title": {"text": "log scale" if y.log else ""}}
     return replace(
         chart,
         title=f"{chart.title} by {x.title.lower()}",
-        layout=chart.layout
-        | {"yaxis": chart.layout["yaxis"] | {"title": {"text": "log scale" if y.log else ""}}},
+        layout=chart.layout | {"yaxis": y_axis},
         marks=marks,
         legend=chart.legend if len(curves) > 1 else [],
         options=_options(run, experiment),
@@ -121,9 +121,8 @@ def _in_epochs(curve: Curve, per_epoch: int) -> Curve:
 def _ending(diagnosis: Diagnosis, measure: Measure, own: Curve) -> str:
     """A curve that looks finished and is not is the trap, so that is named on it."""
     left, floor = own.excess[-1], measure.floor
-    if diagnosis.verdict is not Verdict.STALLED or not (
-        floor and 0 < left < LOOKS_FLAT * own.excess[0]
-    ):
+    looks_flat = 0 < left < LOOKS_FLAT * own.excess[0]
+    if not (diagnosis.verdict is Verdict.STALLED and looks_flat and floor):
         return ""
     return f"flat, yet {format_number(100 * left / floor, 2)}% above its lowest"
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine import Run
+from engine import Problem, Run
 from engine.support import Floats, may_overflow
 
 from ..state.settings import Experiment
@@ -71,3 +71,8 @@ class Measure:
         if self.follows_the_objective:
             return self.above_floor(self.run.problem.excess(working_weights))
         return self.at(working_weights) - self.floor
+
+
+def objective_name(problem: Problem) -> str:
+    """What a run on this problem minimises, whatever its loss's convention."""
+    return "MSE + penalty" if problem.ridge else "MSE"

@@ -56,8 +56,13 @@ def _heatmap(x: Floats, y: Floats, steps: Floats) -> Json:
     spread = np.logspace(np.nanmin(powers), np.nanmax(powers), COLOR_TICKS)
     ticks = sorted({rounded(round(tick), 1) for tick in spread.tolist()})
     return {
-        **{"type": "heatmap", "x": x, "y": y, "z": powers.astype(np.float32)},
-        **{"colorscale": "Viridis", "reversescale": True, "showscale": True},
+        "type": "heatmap",
+        "x": x,
+        "y": y,
+        "z": powers.astype(np.float32),
+        "colorscale": "Viridis",
+        "reversescale": True,
+        "showscale": True,
         "colorbar": {
             "tickvals": np.log10(ticks).tolist(),
             "ticktext": [format_number(tick) for tick in ticks],

@@ -10,7 +10,7 @@ from engine import Problem
 from engine.descent import History, Trajectory
 from engine.support import Floats, format_numbers, may_overflow
 
-from ..stage.scene import Array, Figure, Key, Mark, Option
+from ..stage.scene import Array, Figure, Key, Mark, MarkKind, Option
 from .geometry import FOLLOWED_VIEWS, Track, ellipses, exit_from, holding, view_of
 from .style import (
     GREEN,
@@ -27,6 +27,7 @@ from .style import (
 
 TINT = faded(TEAL, 0.075)
 TIP = "Step {n}: {x}, {y}"
+OTHERS_HELD = "Contours: the other weights held at their optimum."
 ROUNDISH = 3  # columns this close in size are drawn to one scale, so that a bowl looks round
 MIN_ASPECT = 0.75  # drawn to one scale, the short side is at least this fraction of the long one
 PARABOLA_POINTS = 121
@@ -123,9 +124,7 @@ class Plane:
             [],
             layout(x_axis, y_axis, f"{units_of(self.problem)}{self.pair}"),
             marks,
-            note="Contours: the other weights held at their optimum."
-            if self.problem.size > 2
-            else "",
+            note=OTHERS_HELD if self.problem.size > 2 else "",
         )
 
     def landmarks(self, start: str = "Start", of_the_optimum: Sequence[str] = ()) -> list[Mark]:
@@ -164,8 +163,7 @@ class Plane:
             self.columns, self.center, self.view.widened(1) if self.equal else self.view
         )
         xs, ys = (narrowed(rings[i], self.view.span(i)) for i in (0, 1))
-        # The fills add up, so the lower the loss, the deeper the tint.
-        return [Mark("line", x, y, "page", 0.6, fill=TINT) for x, y in zip(xs, ys, strict=True)]
+        return [contour_mark(x, y) for x, y in zip(xs, ys, strict=True)]
 
     def pair_options(self) -> list[Option]:
         """The two lists that choose the plane's weights, if there are more than two."""
@@ -205,17 +203,20 @@ class Plane:
     def with_velocity(self, chart: Figure, frames: History, rates: Floats) -> Figure:
         """The way that past gradients carry the weights, for as long as they visibly do."""
         carried = frames.velocities * rates
-        moving = (
-            abs(carried[:, self.pair] / self.view.size[: len(self.pair)]).max(axis=1, keepdims=True)
-            > STILL
-        )
+        in_views = carried[:, self.pair] / self.view.size[: len(self.pair)]
+        moving = abs(in_views).max(axis=1, keepdims=True) > STILL
         arrow = self.arrow(frames, np.where(moving, carried, np.nan), VIOLET, 2.2)
         return replace(
             chart, marks=[*chart.marks, arrow], legend=[*chart.legend, Key("Velocity", VIOLET)]
         )
 
 
-def mark_at(kind: Any, point: Floats, color: str, size: float = 2, **more: Any) -> Mark:
+def contour_mark(x: Floats, y: Floats) -> Mark:
+    """One filled contour. The fills add up, so the lower the loss, the deeper the tint."""
+    return Mark("line", x, y, "page", 0.6, fill=TINT)
+
+
+def mark_at(kind: MarkKind, point: Floats, color: str, size: float = 2, **more: Any) -> Mark:
     """A mark of one point."""
     return Mark(kind, point[:1], point[1:], color, size, **more)
 

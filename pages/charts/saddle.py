@@ -14,7 +14,7 @@ from ..state.workspace import saddle_runs_of
 from .curve import Curve, curve_figure, curve_options
 from .geometry import Viewport, holding
 from .naming import with_names
-from .plane import RING_SIZE, STAR_SIZE, TINT, mark_at
+from .plane import RING_SIZE, STAR_SIZE, contour_mark, mark_at
 from .style import (
     GREEN,
     NEUTRAL,
@@ -42,7 +42,7 @@ def _contours() -> list[Mark]:
     at_the_saddle = float(SADDLE_MODEL.mse(SADDLE_MODEL.saddles[0]))
     levels = at_the_saddle * LEVELS
     outlines = (_outline(level).astype(np.float32) for level in levels)
-    return [Mark("line", x, y, "page", 0.6, fill=TINT) for x, y in outlines]
+    return [contour_mark(x, y) for x, y in outlines]
 
 
 def _outline(level: float) -> Floats:

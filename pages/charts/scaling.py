@@ -14,13 +14,15 @@ from .curve import Curve
 from .geometry import Viewport, ellipses
 from .lab import path_of, run_id
 from .naming import with_names
-from .plane import RING_SIZE, STAR_SIZE, TINT, Plane, chosen_pair, mark_at
+from .plane import RING_SIZE, STAR_SIZE, Plane, chosen_pair, contour_mark, mark_at
 from .several_curves import several_curves
 from .style import GREEN, LARGEST, OPTIMUM, RUN, axis, layout
 from .timeline import StepAxis, frames_of, last_reached, step_timeline
 
 MORPH_SECONDS = 6
 MORPH_VIEW = Viewport(np.full(2, -1.2), np.full(2, 1.2))
+EQUAL_AXES = "Both axes have the same scale."
+STRETCHED_AXES = "Each axis is stretched to hold the path. Standardized, they have the same scale."
 
 
 def side_by_side(
@@ -90,7 +92,7 @@ def morph(stages: list[tuple[float, Diagnosis]], experiment: Experiment) -> Scen
         [],
         layout(x_axis, y_axis | {"scaleanchor": "x"}),
         [
-            *(Mark("line", ring[0], ring[1], "page", 0.6, fill=TINT) for ring in rings),
+            *(contour_mark(*ring) for ring in rings),
             Mark("line", x, y, RUN, 2.5),
             Mark("dots", x[:, -1:], y[:, -1:], RUN, 5),
             mark_at("star", np.zeros(2), OPTIMUM, STAR_SIZE),
@@ -99,9 +101,7 @@ def morph(stages: list[tuple[float, Diagnosis]], experiment: Experiment) -> Scen
             Mark("label", x[:, :1], y[:, :1], RUN, text=["Start"]),
             Mark("label", x[:, -1:], y[:, -1:], RUN, text=[f"Step {runs[0].steps:,}"]),
         ],
-        note="Both axes have the same scale."
-        if experiment.equal_axes
-        else "Each axis is stretched to hold the path. Standardized, they have the same scale.",
+        note=EQUAL_AXES if experiment.equal_axes else STRETCHED_AXES,
     )
     conditions = np.array([diagnosis.condition_number for _, diagnosis in stages])
     span = (0.5, float(min(2 * conditions.max(), LARGEST)))

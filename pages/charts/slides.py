@@ -16,7 +16,6 @@ from .review import review_scene
 from .saddle import saddle_scene
 from .style import GREEN
 
-CLUE_LINES = 3  # of an example's output, shown with the question
 CURVE, PLANE, FIT = range(3)  # the figures of the Lab's scene
 WAITING = "What do you expect? Press → or Reveal."
 

@@ -12,7 +12,7 @@ from engine.support import Floats, count_in_words, format_number, may_overflow
 
 from ..stage.scene import Figure, Mark
 from .geometry import Viewport, ellipses
-from .plane import RING_SIZE, STAR_SIZE, TINT, Plane, WeightPath, mark_at
+from .plane import RING_SIZE, STAR_SIZE, Plane, WeightPath, contour_mark, mark_at
 from .style import OPTIMUM, RUN
 
 NAMED_STEPS = 3
@@ -56,10 +56,8 @@ def story_figure(plane: Plane, diagnosis: Diagnosis, can_drag: bool) -> Figure:
 
 def _optimum_lines(run: Run, weight: int) -> list[str]:
     problem = run.problem
-    symbol, original = (
-        problem.design.symbols[weight],
-        format_number(problem.denoised(run.optimum)[weight]),
-    )
+    symbol = problem.design.symbols[weight]
+    original = format_number(problem.denoised(run.optimum)[weight])
     if problem.scaler.changes_nothing:
         return [f"{symbol} = {original}"]
     return [
@@ -72,10 +70,8 @@ def _head(plane: Plane, weight: int) -> Mark:
     """It travels with the run, and gives way to the star's label once it is there."""
     path = plane.paths[0]
     x, y = plane.points(path.trajectory.weights, path.diverges)
-    away = (
-        abs((np.column_stack([x, y]) - plane.center) / plane.view.size).max(axis=1)
-        > VISIBLE_MOVE / 4
-    )
+    from_the_star = (np.column_stack([x, y]) - plane.center) / plane.view.size
+    away = abs(from_the_star).max(axis=1) > VISIBLE_MOVE / 4
     value = "{x}" if weight == plane.pair[0] else "{y}"
     units = "" if plane.problem.scaler.changes_nothing else ", scaled"
     text = ["Step {n}", f"{plane.problem.design.symbols[weight]} = {value}{units}"]
@@ -88,11 +84,8 @@ def _head(plane: Plane, weight: int) -> Mark:
 def _way_left(plane: Plane, diagnosis: Diagnosis, points: Floats) -> list[Mark]:
     ends = np.array([points[-1], plane.center])
     far = abs(np.diff(ends, axis=0) / plane.view.size).max() > VISIBLE_MOVE
-    if (
-        diagnosis.verdict not in (Verdict.STALLED, Verdict.SLOW)
-        or not far
-        or plane.problem.size == 1
-    ):
+    unfinished = diagnosis.verdict in (Verdict.STALLED, Verdict.SLOW)
+    if not (unfinished and far and plane.problem.size > 1):
         return []
     last = len(points) - 1
     words = "still to go"
@@ -143,9 +136,7 @@ def morph_marks(plane: Plane, before: Run) -> list[Mark]:
             for shape, center in zip(shapes, centers, strict=True)
         ]
     )
-    marks = [
-        Mark("line", *placed(ring), "page", 0.6, fill=TINT) for ring in rings.transpose(2, 0, 3, 1)
-    ]
+    marks = [contour_mark(*placed(ring)) for ring in rings.transpose(2, 0, 3, 1)]
     marks.append(Mark("star", *placed(centers[:, None]), OPTIMUM, STAR_SIZE))
     return [*marks, Mark("ring", *placed(starts[:, None]), RUN, RING_SIZE)]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,7 +15,7 @@ from ..stage.scene import Array, Figure, Json, Mark, Scene, Timeline
 from ..state.settings import Experiment
 from .bars import weight_bars
 from .curve import BAND_NOTE, ErrorAxis, band_mark, band_of, curve_options
-from .measure import Measure
+from .measure import Measure, objective_name
 from .plane import Plane, WeightPath, mark_at, units_of
 from .style import (
     GREEN,
@@ -44,52 +45,47 @@ def sweep_scene(
     trials: Sequence[Trial], best: Diagnosis, experiment: Experiment, cursor: float
 ) -> Scene:
     """Final error and steps against the rate, and the path and curve at the cursor's rate."""
-    problem = best.run.problem
-    rates = np.array([trial.rate for trial in trials])
-    steps = _evened([trial.run.history.steps.astype(float) for trial in trials])
+    problem, rates = best.run.problem, np.array([trial.rate for trial in trials])
     weights = _evened([trial.run.history.weights for trial in trials])
-    excess = problem.excess(weights)
-    steady = np.array([trial.verdict is not Verdict.DIVERGED for trial in trials])
-
+    excess = problem.excess(weights)  # by rate, then by step
     start = excess[0, 0] or problem.spread**2
-    final = np.clip(excess[:, -1], LOWEST_ERROR * start, HIGHEST_ERROR * start)
-    error = "MSE + penalty" if problem.ridge else "MSE"
-    error_chart = _against_rate(trials, best, f"Final {error} above the optimum", final)
-    error_chart = replace(error_chart, marks=[*error_chart.marks, *_verdict_labels(trials, final)])
-    steps_chart = _steps_chart(trials, best)
-
-    bands = [band_of(trial.run, BAND_STRETCHES) for trial in trials]
-    bursts = [
-        band for band, is_steady in zip(bands, steady, strict=True) if is_steady and band.shows
+    figures = [
+        _error_chart(trials, best, excess[:, -1], start),
+        _steps_chart(trials, best),
+        _path_chart(trials, weights, experiment.pair),
+        _curve_chart(trials, excess, start, experiment),
     ]
-    y = ErrorAxis(
-        experiment.curve, problem.floor, [*excess[steady], np.array([start, 2 * start])], bursts
-    )
-    x = StepAxis(best.run.plan.steps, experiment.log_steps)
-    floor, keys = y.floor_line(x)
-    marks = _whole_path(x.place(steps), y.place(excess))
-    corner = np.append(x.ends[-1], y.floor)
-    marks += [mark_at("note", corner, key.color, text=[key.label]) for key in keys]
-    if bursts:
-        band_x = x.place(_evened([band.steps.astype(float) for band in bands]))
-        band_y = y.place(_evened([band.excess for band in bands]))
-        marks.insert(0, band_mark(band_x, band_y, RUN))
-    curve = Figure(
-        f"{y.title} at this rate",
-        "The MSE curve of the run at the chosen rate.",
-        floor,
-        layout(x.settings, y.settings, units_of(problem)),
-        marks,
-        note=BAND_NOTE if bursts else "",
-        options=curve_options(experiment),
+    labels = list(map(_frame_label, trials))
+    times = np.linspace(0, SECONDS, len(rates))
+    return Scene(
+        f"sweep{units_of(problem)}{hash(trials[0].run.plan)}",
+        figures,
+        Timeline("Rate", rates, times, labels, cursor, tween=False, action="Use in the Lab"),
+        weight_bars(best, weights[:, -1], Measure.chosen(best.run, experiment)),
     )
 
+
+def _frame_label(trial: Trial) -> str:
+    label = f"rate {format_exact(trial.rate)}: {trial.verdict}"
+    if trial.converged_at is None:
+        return label
+    return f"{label} in {count(trial.converged_at, 'step')}"
+
+
+def _error_chart(trials: Sequence[Trial], best: Diagnosis, final: Floats, start: float) -> Figure:
+    final = np.clip(final, LOWEST_ERROR * start, HIGHEST_ERROR * start)
+    title = f"Final {objective_name(best.run.problem)} above the optimum"
+    chart = _against_rate(trials, best, title, final)
+    return replace(chart, marks=[*chart.marks, *_verdict_labels(trials, final)])
+
+
+def _path_chart(trials: Sequence[Trial], weights: Floats, pair: Sequence[int] | None) -> Figure:
     # Every path has a say in the view, but none can push it far out.
     paths = [WeightPath("", RUN, trial.run.trajectory, may_leave_view=True) for trial in trials]
-    plane = Plane(problem, paths, experiment.pair)
+    plane = Plane(trials[0].run.problem, paths, pair)
     plane.paths = [replace(paths[0], trajectory=paths[0].trajectory.start, plays=False)]
     contours = plane.figure()
-    path_chart = replace(
+    return replace(
         contours,
         title="Path at this rate",
         alt="The path of the weights at the chosen rate, over the contours of the loss.",
@@ -97,17 +93,35 @@ def sweep_scene(
         options=plane.pair_options(),
     )
 
-    labels = [
-        f"rate {format_exact(trial.rate)}: {trial.verdict}"
-        + ("" if trial.converged_at is None else f" in {count(trial.converged_at, 'step')}")
-        for trial in trials
-    ]
-    times = np.linspace(0, SECONDS, len(rates))
-    return Scene(
-        f"sweep{units_of(problem)}{hash(trials[0].run.plan)}",
-        [error_chart, steps_chart, path_chart, curve],
-        Timeline("Rate", rates, times, labels, cursor, tween=False, action="Use in the Lab"),
-        weight_bars(best, weights[:, -1], Measure.chosen(best.run, experiment)),
+
+def _curve_chart(
+    trials: Sequence[Trial], excess: Floats, start: float, experiment: Experiment
+) -> Figure:
+    """The axes stay the same at every rate. Runs that diverge have no say in them."""
+    problem = trials[0].run.problem
+    steady = np.array([trial.verdict is not Verdict.DIVERGED for trial in trials])
+    bands = [band_of(trial.run, BAND_STRETCHES) for trial in trials]
+    bursts = [band for band in compress(bands, steady) if band.shows]
+    in_view = [*excess[steady], np.array([start, 2 * start])]
+    y = ErrorAxis(experiment.curve, problem.floor, in_view, bursts)
+    x = StepAxis(trials[0].run.plan.steps, experiment.log_steps)
+    floor, keys = y.floor_line(x)
+    steps = _evened([trial.run.history.steps.astype(float) for trial in trials])
+    marks = _whole_path(x.place(steps), y.place(excess))
+    corner = np.append(x.ends[-1], y.floor)
+    marks += [mark_at("note", corner, key.color, text=[key.label]) for key in keys]
+    if bursts:
+        band_x = x.place(_evened([band.steps.astype(float) for band in bands]))
+        band_y = y.place(_evened([band.excess for band in bands]))
+        marks.insert(0, band_mark(band_x, band_y, RUN))
+    return Figure(
+        f"{y.title} at this rate",
+        "The MSE curve of the run at the chosen rate.",
+        floor,
+        layout(x.settings, y.settings, units_of(problem)),
+        marks,
+        note=BAND_NOTE if bursts else "",
+        options=curve_options(experiment),
     )
 
 

@@ -40,7 +40,7 @@ def step_timeline(
     exact: bool = False,
     settled_at: int | None = None,
 ) -> Timeline:
-    """A timeline with a frame for each of these steps."""
+    """A frame for each of these steps. Playback hurries once the run is well past `settled_at`."""
     total = f"{steps[-1]:,}"
     labels = [f"step {step:,} of {total}" for step in steps.tolist()]
     if per_epoch > 1:
@@ -50,7 +50,6 @@ def step_timeline(
         ]
     times = paced(steps)
     if settled_at is not None and (matter := max(2 * settled_at, 4)) < steps[-1]:
-        # Nothing more happens after that, so playback hurries through it.
         times = paced(np.minimum(steps, matter)) + IDLE_SECONDS * times / times[-1]
     return Timeline("Step", steps, times, labels, cursor, exact)
 
@@ -80,12 +79,15 @@ class StepAxis:
             return axis(self.title, (-0.03 * self.last, 1.04 * self.last), **whole)
         low, high = int(np.ceil(np.log10(self.zero) + 0.4)), int(np.log10(self.last))
         ticks = [10.0**power for power in range(low, high + 1, 1 + (high - low) // 7)]
-        names = [
-            f"{t / 1e6:g}M" if t >= 1e6 else f"{t / 1e3:g}k" if t >= 1e3 else f"{t:g}"
-            for t in ticks
-        ]
+        names = list(map(_short, ticks))
         room = (self.last / self.zero) ** 0.035
         span = (self.zero / room, self.last * room)
         return axis(
             f"{self.title} (log)", span, True, tickvals=[self.zero, *ticks], ticktext=["0", *names]
         )
+
+
+def _short(steps: float) -> str:
+    if steps >= 1e6:
+        return f"{steps / 1e6:g}M"
+    return f"{steps / 1e3:g}k" if steps >= 1e3 else f"{steps:g}"

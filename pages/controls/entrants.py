@@ -1,5 +1,6 @@
 """Who runs in the race."""
 
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -16,7 +17,6 @@ from .widgets import bound, labels_of, number_box
 
 OWN = "Your own"
 AS_IN_THE_LAB = "lab"
-WHEN_EMPTY = {"batch_size": "all rows", "rate": "tuned"}
 
 
 def preset_control() -> None:
@@ -57,33 +57,43 @@ def _entrant(i: int, entrants: list[dict[str, Any]]) -> None:
         }
         visit.change(entrants=[*entrants[:i], changed, *entrants[i + 1 :]])
 
-    *columns, last = st.columns([3, 3, 2, 3, 2, 2], vertical_alignment="bottom")
-    below = st.container()
-    names = ("optimizer", "scaling", "batch_size", "schedule", "rate")
-    for column, name in zip(columns, names, strict=True):
-        key, enter = f"entrant{i}_{name}", partial(put, name)
-        options: dict[str, Any] = {
-            "label": "Rate" if name == "rate" else SETTINGS[name].label,
-            "refusal_in": below,
-        }
-        with column:
-            if name in WHEN_EMPTY:
-                options["placeholder"] = WHEN_EMPTY[name]
-                takes_batches = METHODS[entrant["optimizer"]].takes_batches
-                options["disabled"] = name == "batch_size" and not takes_batches
-                number_box(key, Maybe(ENTRANT.kinds[name]), entrant.get(name), enter, **options)
-            else:
-                labels = dict(labels_of(name))
-                if name == "scaling":
-                    labels = {AS_IN_THE_LAB: "As in the Lab"} | labels
-                value = entrant.get(name, next(iter(labels)))
-                options |= {"options": list(labels), "format_func": labels.get}
-                bound(st.selectbox, key, value, enter, **options)
-    last.button(
+    def number(name: str, label: str, **options: Any) -> None:
+        key, kind = f"entrant{i}_{name}", Maybe(ENTRANT.kinds[name])
+        number_box(
+            key, kind, entrant.get(name), partial(put, name), label, refusal_in=below, **options
+        )
+
+    def pick(name: str, labels: Mapping[str, str]) -> None:
+        """Where the entrant has no value of its own, the first label shows."""
+        bound(
+            st.selectbox,
+            f"entrant{i}_{name}",
+            entrant.get(name, next(iter(labels))),
+            partial(put, name),
+            SETTINGS[name].label,
+            refusal_in=below,
+            options=list(labels),
+            format_func=labels.get,
+        )
+
+    columns = st.columns([3, 3, 2, 3, 2, 2], vertical_alignment="bottom")
+    below, optimizer = st.container(), entrant["optimizer"]
+    with columns[0]:
+        pick("optimizer", labels_of("optimizer"))
+    with columns[1]:
+        pick("scaling", {AS_IN_THE_LAB: "As in the Lab", **labels_of("scaling")})
+    with columns[2]:
+        label, disabled = SETTINGS["batch_size"].label, not METHODS[optimizer].takes_batches
+        number("batch_size", label, placeholder="all rows", disabled=disabled)
+    with columns[3]:
+        pick("schedule", labels_of("schedule"))
+    with columns[4]:
+        number("rate", "Rate", placeholder="tuned")
+    columns[5].button(
         "Remove",
         key=f"remove{i}",
         on_click=lambda: visit.change(entrants=entrants[:i] + entrants[i + 1 :]),
         disabled=len(entrants) == 1,
     )
-    optimizer, hyper = entrant.get("optimizer", "gd"), entrant.get("hyper", ())
-    hyperparameter_controls(optimizer, hyper, lambda new: put("hyper", new), f"entrant{i}_")
+    hyper = entrant.get("hyper", ())
+    hyperparameter_controls(optimizer, hyper, partial(put, "hyper"), f"entrant{i}_")

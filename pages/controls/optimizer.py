@@ -34,7 +34,7 @@ def batch_choice() -> None:
     bound(
         st.segmented_control,
         "batching",
-        FULL if size is None else SINGLE if size == 1 else MINI,
+        {None: FULL, 1: SINGLE}.get(size, MINI),
         pick,
         "Rows in each step",
         options=[FULL, MINI, SINGLE],
@@ -48,12 +48,10 @@ def batch_choice() -> None:
 def batch_details() -> None:
     """The batch size, smoothing and shuffling, unless the run takes the full batch."""
     workspace = current().workspace
-    if (
-        workspace.experiment.batch_size is None
-        or not METHODS[workspace.experiment.optimizer].takes_batches
-    ):
+    experiment = workspace.experiment
+    if experiment.batch_size is None or not METHODS[experiment.optimizer].takes_batches:
         return
-    if workspace.experiment.features:
+    if experiment.features:
         steps, per_epoch = workspace.plan.steps, workspace.plan.steps_per_epoch
         epochs = f"{format_number(steps / per_epoch)} epochs of {count(per_epoch, 'step')}"
         text.caption(f"{count(steps, 'step')} = {epochs}")

@@ -10,7 +10,7 @@ from engine.reading import ENCODINGS, SEPARATORS
 
 from ..shell import text
 from ..shell.session import current
-from ..state.settings import SETTINGS
+from ..state.settings import DECIMAL, SETTINGS
 from ..state.workspace import READING_SETTINGS, Workspace
 from .widgets import bound, number_box
 
@@ -45,12 +45,13 @@ def _needs_attention(workspace: Workspace, table: Table | None) -> bool:
 def _controls(workspace: Workspace, table: Table | None) -> None:
     visit, experiment = current(), workspace.experiment
     found, sheets = (table.reading, table.sheets) if table else (Reading(), ())
-    lists: dict[str, Mapping[Any, str]] = {"sheet": {name: name for name in sheets}}
-    lists = lists if sheets else {}
+    lists: dict[str, Mapping[Any, str]] = {}
+    if sheets:
+        lists["sheet"] = {name: name for name in sheets}
     if found.encoding or not table:
         lists |= {"encoding": ENCODINGS, "separator": SEPARATORS}
-    lists |= {"decimal": {".": "Point", ",": "Comma"}}
-    lists |= {"day_first": {True: "Day first", False: "Month first"}}
+    lists["decimal"] = DECIMAL.labels
+    lists["day_first"] = {True: "Day first", False: "Month first"}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         for name, labels in lists.items():
             chosen, taken = getattr(experiment, name), getattr(found, name)

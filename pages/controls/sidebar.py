@@ -111,11 +111,14 @@ def _folded(parts: Collection[str]) -> list[str]:
 
 def _more(parts: Collection[str]) -> None:
     for name in _folded(parts):
+        kind, options = SETTINGS[name].kind, WIDGET_OPTIONS.get(name, {})
         if name in OWN_CONTROLS:
             OWN_CONTROLS[name]()
-            continue
-        kind = SETTINGS[name].kind
-        widget = tick if isinstance(kind, Flag) else choice if isinstance(kind, Choice) else box
-        widget(name, **WIDGET_OPTIONS.get(name, {}))
+        elif isinstance(kind, Flag):
+            tick(name, **options)
+        elif isinstance(kind, Choice):
+            choice(name, **options)
+        else:
+            box(name, **options)
     if "rate" in parts:
         text.caption("For one rate per weight, type them all in the rate's box: 0.04, 0.02.")

@@ -87,7 +87,7 @@ def column_controls() -> None:
         options=targets,
         # The list starts afresh when typing goes past the chosen label, which would turn
         # "price / 1000" into "/ 1000". Nobody types this label.
-        format_func=lambda name: name + NO_BREAK_SPACE * (name == experiment.target),
+        format_func=lambda name: name + NO_BREAK_SPACE if name == experiment.target else name,
         accept_new_options=True,
         help=TARGET_HELP,
     )

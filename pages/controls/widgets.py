@@ -91,7 +91,9 @@ def number_box(
     def enter(typed: str) -> None:
         apply(read_typed(kind, label, typed, _list_length(kind)))
 
-    shown = "" if value is None else f"{value:,}" if isinstance(kind, Whole) else kind.text(value)
+    shown = ""
+    if value is not None:
+        shown = f"{value:,}" if isinstance(kind, Whole) else kind.text(value)
     bound(st.text_input, key, shown, enter, label, autocomplete="off", **options)
 
 
@@ -120,11 +122,25 @@ def _list_length(kind: ValueType) -> int | None:
     return None
 
 
-def for_setting(widget: Callable[..., Any], name: str, value: Any, **options: Any) -> None:
-    """Draw `widget` with the setting's label and help; what is entered changes that setting."""
-    setting, visit = SETTINGS[name], current()
-    options = {"label": setting.label, "help": setting.help or None} | options
-    bound(widget, name, value, lambda new: visit.change(**{name: new}), **options)
+def for_setting(
+    widget: Callable[..., Any],
+    name: str,
+    value: Any,
+    apply: Callable[[Any], object] | None = None,
+    **options: Any,
+) -> None:
+    """Draw `widget` for a setting. What is entered changes that setting, or goes to `apply`."""
+    bound(widget, name, value, apply or _changer(name), **_labelled(name, options))
+
+
+def _changer(name: str) -> Callable[[Any], None]:
+    visit = current()
+    return lambda new: visit.change(**{name: new})
+
+
+def _labelled(name: str, options: dict[str, Any]) -> dict[str, Any]:
+    """With the setting's label and help, unless the options have their own."""
+    return {"label": SETTINGS[name].label, "help": SETTINGS[name].help or None} | options
 
 
 def labels_of(name: str) -> Mapping[str, str]:
@@ -135,17 +151,15 @@ def labels_of(name: str) -> Mapping[str, str]:
 
 
 def choice(name: str, widget: Callable[..., Any] = st.selectbox, **options: Any) -> None:
-    """A list, or another `widget`, for a setting with fixed choices."""
+    """A list, or another `widget`, for a setting with fixed choices. See `for_setting`."""
     labels, value = labels_of(name), getattr(current().experiment, name)
     for_setting(widget, name, value, options=list(labels), format_func=labels.get, **options)
 
 
-def box(name: str, **options: Any) -> None:
+def box(name: str, apply: Callable[[Any], object] | None = None, **options: Any) -> None:
     """A text box for a setting that is a number, or a list of them."""
-    setting, visit = SETTINGS[name], current()
-    options = {"label": setting.label, "help": setting.help or None} | options
-    value = getattr(visit.experiment, name)
-    number_box(name, setting.kind, value, lambda new: visit.change(**{name: new}), **options)
+    kind, value = SETTINGS[name].kind, getattr(current().experiment, name)
+    number_box(name, kind, value, apply or _changer(name), **_labelled(name, options))
 
 
 def tick(name: str, **options: Any) -> None:

@@ -51,13 +51,20 @@ def in_two_parts(picture: Callable[[bool], None], rest: Callable[[], None]) -> N
 
     st.fragment(part)(lambda: picture(alone), urgent=True)
     st.fragment(part)(listen_and_draw_the_rest, urgent=False)
-    alone = True
+    alone = True  # from now on, a part runs only as a fragment
 
 
 def _all_but_the_rate() -> tuple[object, ...]:
     """What the page is drawn from. A change in any of it redraws the whole page."""
     visit = current()
     return (
-        (visit.workspace.but(rate=None), visit.cursor, visit.pinned_experiment, visit.last_change),
-        (visit.refusal, refused_key(), visit.destination, visit.draft, visit.server_only),
+        visit.workspace.but(rate=None),
+        visit.cursor,
+        visit.pinned_experiment,
+        visit.last_change,
+        visit.refusal,
+        refused_key(),
+        visit.destination,
+        visit.draft,
+        visit.server_only,
     )

@@ -14,7 +14,7 @@ class Html(str):
 
 
 def tag(name: str, *content: str, style: str = "", **attributes: str) -> Html:
-    """An HTML element, with any plain text escaped. `style` is a class of style.css."""
+    """An HTML element, with any plain text escaped. `style` holds its CSS classes."""
     if style:
         attributes["class"] = style
     opening = "".join(f' {key}="{escape(value)}"' for key, value in attributes.items())

@@ -18,6 +18,7 @@ EXAMPLES = {
     "none": "A right loop",
 }
 PRINTED_STEPS = 40  # enough for the mended loop to converge on most data
+CLUE_LINES = 3
 STEP_FRACTION = 0.1  # of the largest stable rate, so that only the mistake can spoil the run
 START_FRACTION = 0.5  # of the target's spread; from zeros, some mistakes print the same lines
 
@@ -28,6 +29,11 @@ class Example(NamedTuple):
     log: str
     rate: float
     review: Review
+
+    @property
+    def clue(self) -> str:
+        """The start of the log, which a lesson shows with its question."""
+        return "\n".join(self.log.splitlines()[:CLUE_LINES])
 
 
 def example_on(workspace: Workspace, name: str) -> Example:

@@ -84,11 +84,19 @@ class LessonScene:
             return 2
         return format_for(self.settings)
 
+    @property
+    def file_name(self) -> str:
+        """What to call its table when asking for it."""
+        return table_name(self.table) or "a file of your own"
+
     def to_table(self) -> dict[str, Any]:
         """Its table in a lesson file."""
-        keys = vars(self) | {"settings": to_keys(self.settings), "table": self.table or None}
-        keys["example"] = self.example or None
-        keys["pinned"] = self.pinned and to_keys(self.pinned)
+        keys = vars(self) | {
+            "settings": to_keys(self.settings),
+            "pinned": self.pinned and to_keys(self.pinned),
+            "table": self.table or None,
+            "example": self.example or None,
+        }
         return {key: value for key, value in keys.items() if value is not None}
 
     def workspace(self, upload: Upload | None = None) -> Workspace:

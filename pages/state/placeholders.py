@@ -48,17 +48,20 @@ LAB: dict[str, Callable[[Diagnosis], Any]] = {
 }
 SADDLE: dict[str, Callable[[SaddleRun, SaddleRun], Any]] = {
     "full_weights": lambda full, _: format_numbers(full.weights.round(4)),
-    "full_mse": lambda full, _: format_number(float(SADDLE_MODEL.mse(full.weights).round(4)), 5),
+    "full_mse": lambda full, _: saddle_mse(full),
     "single_weights": lambda _, single: format_numbers(single.weights.round(4)),
-    "single_mse": lambda _, single: format_number(
-        float(SADDLE_MODEL.mse(single.weights).round(4)), 5
-    ),
+    "single_mse": lambda _, single: saddle_mse(single),
     "lingered": lambda full, _: rounded(full.steps_at_saddle, 2),
 }
 CHECK: dict[str, Callable[[Review], str]] = {
     "finding": lambda review: review.lead,
     "details": lambda review: " ".join(review.about_the_loop[1:]),
 }
+
+
+def saddle_mse(run: SaddleRun) -> str:
+    """Its final MSE, as lessons and the Saddle page write it."""
+    return format_number(float(SADDLE_MODEL.mse(run.weights).round(4)), 5)
 
 
 def _names_for(page: str, numbered: bool) -> Collection[str]:
@@ -91,10 +94,8 @@ def filled(text: str, page: str, workspace: Workspace, example: str = "") -> str
         elif page == "check":
             value = CHECK[name](example_on(workspace, example).review)
         elif number:
-            symbols = workspace.problem.design.symbols
-            value = dict(zip(symbols, WEIGHTS[name](workspace.diagnosis), strict=True)).get(
-                f"w{number}"
-            )
+            symbols, values = workspace.problem.design.symbols, WEIGHTS[name](workspace.diagnosis)
+            value = dict(zip(symbols, values, strict=True)).get(f"w{number}")
         else:
             value = LAB[name](workspace.diagnosis)
         if value is None:

@@ -30,6 +30,7 @@ MAX_EDITS = 100
 MAX_NAME = 60  # characters, of a renamed column
 
 LINE = Whole(0, 100 * MAX_ROWS)
+DECIMAL = Choice({".": "Point", ",": "Comma"})
 CURVE = Choice({"mse": "MSE", "log": "Log MSE", "excess": "Above optimum"})
 MEASURE = Choice({"mse": "MSE", "cost": "Your loss", "rmse": "RMSE"})
 ARGUMENTS = PROBLEM_ARGUMENTS | PLAN_ARGUMENTS
@@ -147,8 +148,7 @@ class Experiment:
     data: str = _setting(Group.DATA, "ames", "data", Text(), "Data")
     encoding: str | None = _setting(Group.DATA, None, "encoding", Maybe(Text()), "Encoding")
     separator: str | None = _setting(Group.DATA, None, "separator", Maybe(Text()), "Separator")
-    decimal: str | None = _setting(
-        Group.DATA, None, "decimal", Maybe(Choice({".": "Point", ",": "Comma"})), "Decimal mark")
+    decimal: str | None = _setting(Group.DATA, None, "decimal", Maybe(DECIMAL), "Decimal mark")
     header_row: int | None = _setting(
         Group.DATA, None, "header", Maybe(LINE), "Header row",
         "The line that holds the names; 0 for none.")

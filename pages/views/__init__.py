@@ -1,1 +1,1 @@
-"""The parts of the Lab around its stage."""
+"""The parts of pages around their stages, and what an exported page holds."""

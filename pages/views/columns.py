@@ -24,33 +24,23 @@ HISTOGRAM_ROWS = 100_000
 
 def column_table(table: Table, levels: Levels) -> Html:
     """A row for each column: its range, its blanks and a small histogram."""
-    rows = []
-    for name in table.frame.columns:
-        if name in levels:
-            examples = ", ".join(levels[name][:LISTED_LEVELS])
-            rows.append(
-                [
-                    name,
-                    "",
-                    "",
-                    "",
-                    "",
-                    f"Text, such as {examples}. A feature gets a 0/1 term for each level.",
-                ]
-            )
-            continue
-        if name in table.unusable:
-            rows.append([name, "", "", "", "", f"Cannot be used: {table.unusable[name]}"])
-            continue
-        values = table.frame[name].to_numpy()
-        present = values[~np.isnan(values)]
-        ends = (present.min(), present.max()) if len(present) else (np.nan, np.nan)
-        blank = f"{len(values) - len(present):,}"
-        rows.append(
-            [name, *map(format_number, ends), blank, _histogram(present), table.notes.get(name, "")]
-        )
+    rows = [[name, *_summary(table, name, levels)] for name in table.frame.columns]
     headings = ["Column", "Smallest", "Largest", "Blank", "Distribution", "Notes"]
     return text.table(headings, rows, "dl-prose dl-columns")
+
+
+def _summary(table: Table, name: str, levels: Levels) -> list[str]:
+    no_numbers = ["", "", "", ""]
+    if name in levels:
+        examples = ", ".join(levels[name][:LISTED_LEVELS])
+        return [*no_numbers, f"Text, such as {examples}. A feature gets a 0/1 term for each level."]
+    if name in table.unusable:
+        return [*no_numbers, f"Cannot be used: {table.unusable[name]}"]
+    values = table.frame[name].to_numpy()
+    present = values[~np.isnan(values)]
+    ends = (present.min(), present.max()) if len(present) else (np.nan, np.nan)
+    blank = f"{len(values) - len(present):,}"
+    return [*map(format_number, ends), blank, _histogram(present), table.notes.get(name, "")]
 
 
 @may_overflow

@@ -4,15 +4,16 @@ from collections.abc import Callable
 
 from engine import InputError
 
-from ..charts.slides import CLUE_LINES, WAITING, answer_of, as_slide, picture_of
+from ..charts.slides import WAITING, answer_of, as_slide, picture_of
 from ..charts.style import VERDICT_COLORS
 from ..stage.scene import Scene, to_json
 from ..stage.standalone import Deck, Slide
 from ..state.bookmarks import Bookmark
 from ..state.examples import example_on
-from ..state.lessons import Lesson, LessonScene, table_name
+from ..state.lessons import Lesson, LessonScene
 from ..state.placeholders import filled
 from ..state.workspace import NeedsUploadError, Upload
+from .review import CODE_TITLES
 
 
 def deck_of(
@@ -28,8 +29,7 @@ def deck_of(
         except InputError as error:
             reason = str(error)
             if isinstance(error, NeedsUploadError):
-                file = table_name(scene.table) or "a file of your own"
-                reason = f"It needs {file}, which the lesson does not carry."
+                reason = f"It needs {scene.file_name}, which the lesson does not carry."
             faults.append(f"Scene {index + 1} cannot be shown. {reason}")
             slides += [
                 Slide(to_json(as_slide(Scene("", []), here)), "", faults[-1]) for here in places
@@ -53,5 +53,5 @@ def _slide(scene: LessonScene, upload: Upload | None, here: Bookmark) -> Slide:
 def _listings(scene: LessonScene, upload: Upload | None, revealed: bool) -> list[tuple[str, str]]:
     example = example_on(scene.workspace(upload), scene.example)
     if revealed:
-        return list(zip(("Wrong, for example", "Right"), example.review.code or (), strict=False))
-    return [("The loop printed", "\n".join(example.log.splitlines()[:CLUE_LINES]))]
+        return list(zip(CODE_TITLES, example.review.code or (), strict=False))
+    return [("The loop printed", example.clue)]

@@ -26,6 +26,7 @@ from ..state.settings import SETTINGS
 from ..state.visit import Visit
 from ..state.workspace import Workspace
 from .summary import settings_summary, shown_value
+from .verdict import NO_FIX
 
 SCALINGS = ("none", "standard")  # offered besides the chosen one
 OPTIMIZERS = ("gd", "momentum", "adam")  # the same
@@ -33,7 +34,6 @@ MOST_STOPS, FEWEST_STOPS = 20, 6
 FRAMES = 40  # of each run at a stop
 PAGE_COST = 2 * FAMILY_COST  # of all the runs at stops; the search for each one's Fix is extra
 PAGE_BYTES = 1_980_000  # of runs; with Plotly, the page stays under 4 MB
-NO_FIX = "No change that we tried made this run converge."
 
 
 def explorable(
@@ -90,9 +90,8 @@ def _variant(
     else:
         scene = replace(scene, dial=None)
     scaling, optimizer = _names(experiment.scaling, experiment.optimizer)
-    scenes = family_json(
-        Family("", (), (), [scene, *fixes.scenes])
-    )  # so they share the data points
+    # Written as a family, so that they share the data points.
+    scenes = family_json(Family("", (), (), [scene, *fixes.scenes]))
     return Variant(scaling, optimizer, scenes, opening, family, at_stops, fixes.runs)
 
 

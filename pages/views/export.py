@@ -1,4 +1,4 @@
-"""Downloads, and saving the view as a scene of a lesson. Files are made only when asked for."""
+"""The Share view: the link, downloads and making a lesson. Files are made only when asked for."""
 
 import streamlit as st
 

@@ -4,13 +4,7 @@ from engine import Review
 
 from ..shell import text
 
-SIDE_BY_SIDE = "display: flex; flex-wrap: wrap; gap: 0.4rem 0.8rem"
-HALF = "flex: 1 1 17rem; min-width: 0"
-
-
-def _laid_out(css: str, *content: text.Html) -> text.Html:
-    # `css` is always one of the constants above, never a visitor's text.
-    return text.Html(f'<div style="{css}">{"".join(content)}</div>')
+CODE_TITLES = ("Wrong, for example", "Right")
 
 
 def code_pair(review: Review) -> None:
@@ -18,13 +12,11 @@ def code_pair(review: Review) -> None:
     if review.code is None:
         return
     halves = []
-    for title, code, tone in zip(
-        ("Wrong, for example", "Right"), review.code, ("dl-refusal", ""), strict=True
-    ):
+    for title, code, tone in zip(CODE_TITLES, review.code, ("dl-refusal", ""), strict=True):
         lines = text.tag("div", code, style="dl-formula", tabindex="0")
         card = text.tag("div", text.tag("b", title), lines, style=f"dl-notice {tone}")
-        halves.append(_laid_out(HALF, card))
-    text.write(_laid_out(SIDE_BY_SIDE, *halves))
+        halves.append(text.tag("div", card))
+    text.write(*halves, style="dl-code-pair")
 
 
 def answer(review: Review) -> None:
@@ -41,8 +33,3 @@ def about_the_settings(review: Review) -> None:
     if review.about_the_settings:
         first, *others = review.about_the_settings
         text.write(text.tag("b", first), " ", " ".join(others))
-
-
-def first_lines(log: str, most: int) -> None:
-    """The start of what a loop printed."""
-    text.write("\n".join(log.splitlines()[:most]), style="dl-formula")

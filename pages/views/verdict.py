@@ -9,6 +9,8 @@ from ..shell import text
 from ..shell.session import current
 from ..shell.text import Html
 
+NO_FIX = "No change that we tried made this run converge."
+
 
 def chip(verdict: Verdict) -> Html:
     """The verdict's word, in its colour."""
@@ -25,4 +27,4 @@ def fix(diagnosis: Diagnosis) -> None:
         st.button(f"Fix: {remedy.label}", on_click=visit.apply_fix, type="primary")
         text.write(remedy.sentence, style="dl-remedy")
     elif diagnosis.verdict is not Verdict.CONVERGED:
-        text.caption("No change that we tried made this run converge.")
+        text.caption(NO_FIX)
