@@ -18,6 +18,14 @@ def test_the_first_screen_says_stalled_and_one_click_says_converged(visit):
     expect(lab.box("Learning rate")).to_have_value("1e-7")
 
 
+def test_a_list_in_a_charts_menu_changes_its_setting(visit):
+    lab = visit("/?data=three-points")
+    lab.open_menu("Menu of MSE by step")
+    lab.stage.get_by_label("Curve", exact=True).select_option("Above optimum")
+    lab.sees("MSE above the optimum by step")
+    lab.until(lambda: "curve=excess" in lab.page.url, "the curve in the link")
+
+
 def test_playback_moves_all_three_charts_and_any_step_is_exact(visit):
     lab = visit()
     at_the_end = lab.pictures()
