@@ -20,20 +20,13 @@ from .shell.session import current
 from .shell.staging import stage
 from .stage.scene import Scene
 from .state.changes import restore
+from .state.settings import VIEWS
 from .state.visit import Visit
 from .views import export, log, pictures, predict, step, verdict, why
 from .views.overfit import overfit_notice
 
 CLICK_DIGITS = 5  # of a start that is set by clicking in the plane
 
-VIEW_NAMES = {
-    "why": "Why",
-    "step": "Step by step",
-    "weights": "Weights",
-    "surface": "3D",
-    "predict": "Predict",
-    "export": "Share",
-}
 SHOW = {
     "why": [why.show],
     "step": [step.show, log.show],
@@ -59,13 +52,14 @@ def page() -> None:
         return
     # A fragment has a container too, so the stage keeps its place.
     with st.container():
-        picture(False)
+        picture(alone=False)
     with st.container():
         st.container()  # in place of the listener
         rest()
 
 
 def _picture(visit: Visit, rate_box: Callable[[], None] | None, alone: bool) -> None:
+    """What a new rate redraws first. `alone` means that the rest waits for it to be painted."""
     if rate_box:
         rate_box()
     scene = _scene(visit, visit.workspace.diagnosis)
@@ -98,9 +92,8 @@ def _rest(visit: Visit, place_of_fix: Any) -> None:
 def _scene(visit: Visit, diagnosis: Diagnosis) -> Scene:
     experiment, before = visit.experiment, visit.last_change.before_fix
     before_fix = visit.workspace._replace(experiment=before).diagnosis if before else None
-    shown = replace(experiment, curve="excess") if visit.last_change.shows_gap else experiment
     scene = lab_scene(
-        diagnosis, shown, visit.cursor, visit.pinned, before_fix=before_fix, can_drag=True
+        diagnosis, visit.as_drawn, visit.cursor, visit.pinned, before_fix=before_fix, can_drag=True
     )
     dial = dial_of(diagnosis, experiment)
     return replace(
@@ -119,8 +112,8 @@ def _views(visit: Visit, diagnosis: Diagnosis) -> None:
             "step" if visit.experiment.view == "log" else visit.experiment.view,
             lambda view: visit.change(view=view),
             "View",
-            options=list(VIEW_NAMES),
-            format_func=VIEW_NAMES.get,
+            options=list(VIEWS),
+            format_func=VIEWS.get,
             required=True,
             label_visibility="collapsed",
         )
@@ -147,4 +140,4 @@ def _start_at(visit: Visit, place: Any) -> None:
 
 def warm_up() -> None:
     """Make the first picture's run while the first visitor's browser is still loading."""
-    restore({}).workspace.diagnosis.remedy  # noqa: B018
+    restore({}).workspace.diagnosis.remedy  # noqa: B018 (asking for it makes it)

@@ -26,6 +26,7 @@ from ..state.settings import SETTINGS
 from ..state.visit import Visit
 from ..state.workspace import Workspace
 from .summary import settings_summary, shown_value
+from .verdict import NO_FIX
 
 SCALINGS = ("none", "standard")  # offered besides the chosen one
 OPTIMIZERS = ("gd", "momentum", "adam")  # the same
@@ -33,7 +34,6 @@ MOST_STOPS, FEWEST_STOPS = 20, 6
 FRAMES = 40  # of each run at a stop
 PAGE_COST = 2 * FAMILY_COST  # of all the runs at stops; the search for each one's Fix is extra
 PAGE_BYTES = 1_980_000  # of runs; with Plotly, the page stays under 4 MB
-NO_FIX = "No change that we tried made this run converge."
 
 
 def explorable(
@@ -90,9 +90,8 @@ def _variant(
     else:
         scene = replace(scene, dial=None)
     scaling, optimizer = _names(experiment.scaling, experiment.optimizer)
-    scenes = family_json(
-        Family("", (), (), [scene, *fixes.scenes])
-    )  # so they share the data points
+    # Written as a family, so that they share the data points.
+    scenes = family_json(Family("", (), (), [scene, *fixes.scenes]))
     return Variant(scaling, optimizer, scenes, opening, family, at_stops, fixes.runs)
 
 
@@ -136,9 +135,8 @@ class _Fixes:
 
 
 def _fixed_scene(visit: Visit, before: Diagnosis | None) -> Scene:
-    workspace, experiment = visit.workspace, visit.experiment
-    shown = replace(experiment, curve="excess") if visit.last_change.shows_gap else experiment
-    picture = lab_scene(workspace.diagnosis, shown, before_fix=before, most_frames=FRAMES)
+    workspace = visit.workspace
+    picture = lab_scene(workspace.diagnosis, visit.as_drawn, before_fix=before, most_frames=FRAMES)
     # The morph of the contours would weigh as much as two families.
     picture = replace(picture, figures=[replace(each, prelude=()) for each in picture.figures])
     return replace(_scene(workspace, picture), plays_itself=True)

@@ -9,6 +9,8 @@ from ..shell import text
 from ..shell.session import current
 from ..shell.text import Html
 
+NO_FIX = "No change that we tried made this run converge."
+
 
 def chip(verdict: Verdict) -> Html:
     """The verdict's word, in its colour."""
@@ -22,9 +24,7 @@ def fix(diagnosis: Diagnosis) -> None:
     if visit.last_change.before_fix:
         st.button("Undo", on_click=visit.undo_fix, icon=":material/undo:")
     elif remedy := diagnosis.remedy:
-        st.button(
-            f"Fix: {remedy.label}", on_click=visit.apply_fix, type="primary", key="fix_button"
-        )
+        st.button(f"Fix: {remedy.label}", on_click=visit.apply_fix, type="primary")
         text.write(remedy.sentence, style="dl-remedy")
     elif diagnosis.verdict is not Verdict.CONVERGED:
-        text.caption("No change that we tried made this run converge.")
+        text.caption(NO_FIX)
