@@ -99,7 +99,7 @@ def _scene(visit: Visit, diagnosis: Diagnosis) -> Scene:
     return replace(
         scene,
         heading=heading_of(diagnosis),
-        dial=replace(dial, id="") if visit.pinned else dial,  # a family has no pinned run in it
+        dial=replace(dial, previews=not visit.pinned),  # a family has no pinned run in it
         plays_itself=visit.cursor is None and bool(before_fix or not visit.shown_scene),
     )
 

@@ -13,6 +13,7 @@ from engine.wording import map_summary, race_summary, sweep_summary
 from .charts.momentum_map import map_scene
 from .charts.race import race_scene
 from .charts.sweep import sweep_scene
+from .controls.rate_changes import rate_changes_control
 from .controls.sidebar import sidebar
 from .controls.standardize import standardize_button
 from .controls.widgets import box, choice
@@ -36,6 +37,9 @@ def page() -> None:
             st.button("Back to all rates", on_click=visit.compare_rates, args=(None,))
         else:
             standardize_button()
+    if visit.experiment.changes:
+        text.notice("Every run here changes its rate in mid-run, whatever rate it starts with:")
+        rate_changes_control("notice")
     name = beta_name(visit.workspace.setup.method)
     # Tabs, so that the map is not hidden under a screen of other charts.
     rates, *beta = st.tabs(["Rates", "Rate against β"]) if name else [st.container()]

@@ -109,7 +109,8 @@ def _further_off(run: Run, evidence: FurtherOff) -> str:
 
 def _too_large(plan: Plan) -> str:
     if plan.changes:
-        return "One of its rates is too large."
+        rates = [plan.largest_rate, *(change.rate for change in plan.changes)]
+        return f"One of its rates is too large; the largest is {format_number(max(rates))}."
     if isinstance(plan.rate, tuple):
         return "These rates are too large."
     return f"Rate {format_number(plan.rate)} is too large."

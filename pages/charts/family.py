@@ -55,6 +55,7 @@ def dial_of(diagnosis: Diagnosis, experiment: Experiment) -> Dial:
         plan.largest_rate,
         format_number(plan.largest_rate),
         can_change_midway=one_rate,
+        changes=[(after, rate, format_number(rate)) for after, rate in plan.changes],
     )
 
 

@@ -33,6 +33,7 @@ from .style import (
     with_gaps,
 )
 
+NOW = "Now"
 STILL_POINTS = 3000
 MOVING_POINTS = 350
 RESIDUALS = 40
@@ -76,8 +77,8 @@ def fit_figure(
     return replace(chart, legend=[*keys, *others])
 
 
-def _dots(x: Floats, y: Floats, color: str) -> Mark:
-    few = len(x) <= FEW_POINTS
+def _dots(x: Floats, y: Floats, color: str, among: int = 0) -> Mark:
+    few = max(len(x), among) <= FEW_POINTS
     return Mark("dots", x, y, faded(color, 0.9 if few else 0.45), 4 if few else 2)
 
 
@@ -128,23 +129,26 @@ def _lines_through_points(
         numbers=design.lines[shown].to_numpy(),
     )
     marks = [points]
-    legend = [Key("Now", RUN), Key(_optimum_name(problem), OPTIMUM, "dash")]
+    legend = [Key(NOW, RUN), Key(_optimum_name(problem), OPTIMUM, "dash")]
     now, best = heights(weights), near(heights(problem.working_optimum), y_span)
     if colors and not beside:  # a companion is told from the first fit by colour
         levels = plane.levels_of(design.train_columns, shown)
-        marks += [_dots(row_x[levels == i], rows[levels == i, -1], c) for i, c in enumerate(colors)]
-        legend[:1] = [Key(f"Now: {name}", c) for name, c in zip(by_level, colors, strict=True)]
+        marks += [
+            _dots(row_x[levels == i], rows[levels == i, -1], c, len(rows))
+            for i, c in enumerate(colors)
+        ]
+        legend[:1] = [Key(name, c) for name, c in zip(by_level, colors, strict=True)]
         fits = [_line_mark(x[[i]], now[:, [i]], y_span, c, 2.2) for i, c in enumerate(colors)]
     else:
         fits = [_line_mark(x, now, y_span, RUN, 2.2)]
     if len(held):
-        marks.append(_dots(held_x, held_y, HELD_OUT))
+        marks.append(_dots(held_x, held_y, HELD_OUT, len(rows)))
         legend.append(Key("Held out", HELD_OUT, "dot"))
     if beside:
         marks.append(_line_mark(x, heights(beside.weights), y_span, beside.color, 4.5))
         marks += edge_marks(heights(beside.weights), x_span, y_span, beside.color, across=0.25)
     marks += [*fits, *edge_marks(now, x_span, y_span, RUN)]
-    if by_level:
+    if by_level and (beside or not colors):  # otherwise the legend names them
         marks.append(level_labels(by_level, x, best, y_span))
     note = _sampling_note(problem, len(sampled))
     if len(by_level) > MOST_LABELS:
@@ -211,7 +215,7 @@ def _predicted_against_actual(
         [line(span, span, NEUTRAL, 1, "dot"), rings],
         layout(axis(f"Actual {design.target}", span), axis("Predicted", y_span), str(span)),
         marks,
-        [Key("Now", RUN, "dot"), Key(_optimum_name(problem), OPTIMUM, "ring")],
+        [Key(NOW, RUN, "dot"), Key(_optimum_name(problem), OPTIMUM, "ring")],
         _sampling_note(problem, len(rows)),
     )
 

@@ -12,7 +12,7 @@ from engine.support import format_exact
 from ..stage.scene import Figure, Heading, Key, Option, Scene, Timeline
 from ..state.settings import Experiment
 from .bars import weight_bars
-from .fit import fit_figure
+from .fit import NOW, fit_figure
 from .inset import crawl_marks
 from .lab_curve import EARLIER_COLOR, Earlier, lab_curve
 from .measure import Measure
@@ -54,11 +54,14 @@ def lab_scene(
         exact=True,
         settled_at=diagnosis.converged_at,
     )
+    bars = weight_bars(diagnosis, frames.weights, Measure.chosen(run, experiment))
+    if concealed:  # the losses at the optimum are often the answer
+        bars[run.problem.size :] = [[*row[:-1], ""] for row in bars[run.problem.size :]]
     return Scene(
         f"{run_id(run)}?" if concealed else run_id(run),
         [lab_curve(diagnosis, frames, experiment, earlier), story, _fit(run, frames, experiment)],
         replace(timeline, flags=_rate_flags(run, timeline)),
-        weight_bars(diagnosis, frames.weights, Measure.chosen(run, experiment)),
+        bars,
         hero=1,
     )
 
@@ -91,7 +94,7 @@ def shown_pair(diagnosis: Diagnosis, pair: Sequence[int] | None) -> list[int]:
 def _fit(run: Run, frames: History, experiment: Experiment) -> Figure:
     chart = fit_figure(run.problem, frames.weights, experiment.residuals)
     # The plane has just said what these two colours mean.
-    legend = [key for key in chart.legend if key.color not in (RUN, OPTIMUM)]
+    legend = [key for key in chart.legend if key.color != OPTIMUM and key.label != NOW]
     return replace(
         chart, legend=legend, options=[Option("residuals", "Residuals", experiment.residuals)]
     )

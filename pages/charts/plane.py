@@ -12,6 +12,7 @@ from engine.support import Floats, format_numbers, may_overflow
 
 from ..stage.scene import Array, Figure, Key, Mark, MarkKind, Option
 from .geometry import FOLLOWED_VIEWS, Track, ellipses, exit_from, holding, view_of
+from .measure import objective_name
 from .style import (
     GREEN,
     NEUTRAL,
@@ -101,7 +102,7 @@ class Plane:
         design = self.problem.design
         scaled = not self.problem.scaler.changes_nothing
         names = [design.label(j, scaled) for j in self.pair]
-        return names if len(names) == 2 else [*names, "MSE"]
+        return names if len(names) == 2 else [*names, objective_name(self.problem)]
 
     def figure(self, landmarks: Sequence[Mark] | None = None) -> Figure:
         """The contours, the paths, and the start and the optimum, or other `landmarks`."""

@@ -10,7 +10,7 @@ from ..shell import text
 from ..shell.session import current
 
 
-def rate_changes_control() -> None:
+def rate_changes_control(place: str = "sidebar") -> None:
     """A line for each change, with a button that removes it."""
     visit = current()
     changes = visit.experiment.changes
@@ -19,7 +19,7 @@ def rate_changes_control() -> None:
             text.caption(f"After {count(after, 'step')}, rate {format_exact(rate)}")
             st.button(
                 "Remove",
-                key=f"remove_change_{i}",
+                key=f"remove_change_{place}_{i}",
                 on_click=partial(visit.change, changes=changes[:i] + changes[i + 1 :]),
                 type="tertiary",
             )

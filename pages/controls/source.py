@@ -140,10 +140,16 @@ def _note_changed_rows(workspace: Workspace) -> None:
     design = workspace.problem.design
     if design.filled:
         sentences.append(f"Filled with the {experiment.fill}: {_by_column(design.filled)}.")
+        if design.filled.keys() & workspace.text_columns.keys():
+            sentences.append("In a text column, each level's 0/1 term is filled on its own.")
     if dropped := design.dropped:
         blanks = {name: len(lines) for name, lines in design.blank_lines.items()}
-        sentences.append(f"Blank: {_by_column(blanks)}.")
-        left_out.append(f"{count(dropped, 'row')} with a blank cell")
+        formulas = blanks.keys() - set(workspace.table.frame.columns)
+        lead = "Blank, or the formula gives no number" if formulas else "Blank"
+        sentences.append(f"{lead}: {_by_column(blanks)}.")
+        left_out.append(
+            f"{count(dropped, 'row')} with {'no value' if formulas else 'a blank cell'}"
+        )
     if not_data := sum(len(each.lines) for each in workspace.table.left_out):
         left_out.append(f"{count(not_data, 'line')} outside the table")
     if experiment.removed:

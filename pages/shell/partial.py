@@ -35,6 +35,7 @@ def _listener() -> Any:
 def in_two_parts(picture: Callable[[bool], None], rest: Callable[[], None]) -> None:
     """`picture` is told whether it is redrawn alone. If so, its stage must ask for a receipt."""
     before, alone = _all_but_the_rate(), False
+    pictured_rate = current().experiment.rate
 
     def part(draw: Callable[[], None], urgent: bool) -> None:
         if _all_but_the_rate() != before:
@@ -44,12 +45,20 @@ def in_two_parts(picture: Callable[[bool], None], rest: Callable[[], None]) -> N
         if alone:
             write_link(current().to_link())
 
+    def draw_the_picture() -> None:
+        nonlocal pictured_rate
+        pictured_rate = current().experiment.rate
+        picture(alone)
+
     def listen_and_draw_the_rest() -> None:
+        # The browser sends events that coincide as one, which reruns only one of the parts.
+        if current().experiment.rate != pictured_rate:
+            st.rerun()
         with st.container(key="listening"):
             _listener()(key="listener", on_painted_change=lambda: None)
         rest()
 
-    st.fragment(part)(lambda: picture(alone), urgent=True)
+    st.fragment(part)(draw_the_picture, urgent=True)
     st.fragment(part)(listen_and_draw_the_rest, urgent=False)
     alone = True  # from now on, a part runs only as a fragment
 

@@ -1,6 +1,7 @@
 // The rate's slider. With a family of finished runs it shows one at once; otherwise it asks the page.
 
 const RETRY_MS = 500; // a long run is abandoned for the newer rate
+const ANSWER_MS = 500; // within this time, a scene with another rate answers an earlier request
 const NAMED_STRETCH = 0.17; // of the track: a verdict that holds for so long is named under it
 const THUMB = 16; // pixels
 
@@ -10,7 +11,7 @@ class Dial {
     this.slider = element("input", { type: "range", min: 0, step: "any", ariaLabel: "Learning rate slider" });
     this.text = element("span", { className: "dl-rate" });
     this.words = element("div", { className: "dl-outcomes", ariaHidden: true });
-    this.fromHere = element("input", { type: "checkbox", onchange: () => this.update() });
+    this.fromHere = element("input", { type: "checkbox", onchange: () => (this.update(), this.place()) });
     this.midway = element("label", { title: "Keep the path so far, and change the rate from this step on" }, this.fromHere, "from here");
     this.typed = element("input", { type: "text", ariaLabel: "Rate from here", placeholder: "Rate" });
     this.typed.onchange = () => (this.send(this.typed.value), (this.typed.value = ""));
@@ -19,6 +20,7 @@ class Dial {
     this.slider.onpointerenter = this.slider.onfocus = () => this.want();
     this.slider.onpointerdown = () => (this.held = true);
     this.slider.onpointerup = this.slider.onpointercancel = () => (this.held = false);
+    this.slider.onkeydown = (event) => this.pressed(event);
     this.slider.oninput = () => this.dragged();
     this.slider.onchange = () => this.released();
   }
@@ -28,23 +30,39 @@ class Dial {
   }
 
   get scenes() {
-    return this.family?.id === this.dial.id && !this.fromHere.checked ? this.family.scenes : [];
+    return this.family?.id === this.dial.id && this.dial.previews && !this.fromHere.checked ? this.family.scenes : [];
   }
 
   show(dial) {
     this.node.hidden = !dial;
     if (!(this.dial = dial)) return;
-    const { rates, rate } = dial;
-    this.slider.max = rates.length - 1;
-    if (!this.held && !this.unsent) {
-      const before = Math.min(indexAt(rates, rate), rates.length - 2);
-      this.slider.value = before + Math.log(rate / rates[before]) / Math.log(rates[before + 1] / rates[before]);
-      this.say(dial.text);
-      this.shownStop = null;
-    }
+    this.slider.max = dial.rates.length - 1;
+    this.place();
     if (this.family?.id !== dial.id) this.paintTrack([], []);
     this.asking = false;
     if (this.unsent) this.ask();
+  }
+
+  // The thumb goes to the rate in force, unless the visitor has already moved on from it.
+  place() {
+    const changed = ([after]) => this.fromHere.checked && after <= this.stage.value;
+    const [, rate, text] = this.dial.changes.findLast(changed) ?? [0, this.dial.rate, this.dial.text];
+    const isBehind = this.sent && this.sent.rate !== rate && performance.now() < this.sent.at + ANSWER_MS;
+    if (this.held || this.unsent || isBehind) return;
+    const { rates } = this.dial;
+    const before = Math.min(indexAt(rates, rate), rates.length - 2);
+    this.slider.value = before + Math.log(rate / rates[before]) / Math.log(rates[before + 1] / rates[before]);
+    this.say(text);
+    [this.shownStop, this.sent] = [null, null];
+  }
+
+  // The thumb may stand between stops, so the browser's own steps would not reach the next one.
+  pressed(event) {
+    const by = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 }[event.key];
+    if (!by) return;
+    event.preventDefault();
+    this.slider.value = this.stop + by;
+    for (const type of ["input", "change"]) this.slider.dispatchEvent(new Event(type));
   }
 
   say(text) {
@@ -55,7 +73,10 @@ class Dial {
   update() {
     const { playing, frame, last, send } = this.stage;
     this.midway.hidden = !(this.dial?.can_change_midway && send && !playing && 0 < frame && frame < last);
-    this.fromHere.checked &&= !this.midway.hidden;
+    if (this.midway.hidden && this.fromHere.checked) {
+      this.fromHere.checked = false;
+      if (this.dial) this.place();
+    }
     this.typed.hidden = !this.fromHere.checked;
   }
 
@@ -81,7 +102,7 @@ class Dial {
   }
 
   want() {
-    if (this.scenes.length || this.wantedFor === this.dial.id) return;
+    if (this.scenes.length || !this.dial.previews || this.wantedFor === this.dial.id) return;
     this.wantedFor = this.dial.id;
     this.stage.send?.({ type: "family" });
   }
@@ -105,6 +126,7 @@ class Dial {
 
   released() {
     [this.held, this.unsent, this.wantedFor] = [false, false, null];
+    this.sent = this.stage.send && { rate: this.dial.rates[this.stop], at: performance.now() };
     this.send(this.dial.texts[this.stop]);
   }
 

@@ -1,6 +1,6 @@
 // The table of numbers and bars under the figures.
 
-const MANY_BARS = 6; // more than these go in two columns
+const MANY_BARS = 6; // more than these go in two columns; half as many in large type
 const percent = (fraction) => `${100 * fraction}%`;
 
 class Readout {
@@ -9,12 +9,12 @@ class Readout {
     this.node = element("div", { className: "dl-readout", tabIndex: 0, role: "group", ariaLabel: "Numbers" }, this.table);
   }
 
-  show(rows) {
+  show(rows, large) {
     this.updates = [];
     const hasBars = rows.some((cells) => cells.some((cell) => cell.positions));
     this.node.hidden = !rows.length;
     this.node.classList.toggle("dl-with-bars", hasBars);
-    this.node.classList.toggle("dl-many-bars", hasBars && rows.length > MANY_BARS);
+    this.node.classList.toggle("dl-many-bars", hasBars && rows.length > (large ? MANY_BARS / 2 : MANY_BARS));
     const row = (cells, i) => {
       const isHeading = (content, j) => content !== "" && (!j || !(i || hasBars));
       const nodes = cells.map((content, j) => element(isHeading(content, j) ? "th" : "td", {}, ...this.partsOf(content)));

@@ -135,6 +135,8 @@ class Dial:
     rate: float
     text: str
     can_change_midway: bool = False
+    changes: Sequence[tuple[int, float, str]] = ()  # in mid-run: after which step, to which rate
+    previews: bool = True  # whether the family's scenes may stand in for this one
 
 
 Cell = str | Series | Bar

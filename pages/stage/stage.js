@@ -124,7 +124,7 @@ class Stage {
       this.showTransport();
     }
     if (!same) this.setPlaying(false);
-    this.readout.show(scene.readout);
+    this.readout.show(scene.readout, scene.large);
     this.showFigures();
     this.showFrame();
     if (!same && scene.plays_itself && this.last && !matchMedia("(prefers-reduced-motion)").matches) this.playItself();

@@ -32,7 +32,6 @@ class Explorer {
     this.stage = new Stage(main);
     main.append(element("footer", {}, this.settings, element("p", {}, note)));
     const { dial } = this.stage;
-    dial.slider.step = 1; // so that an arrow key reaches the next run
     dial.slider.addEventListener("input", () => this.say(this.variant.stops[dial.stop]));
     this.open(variants[0]);
   }

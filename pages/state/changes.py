@@ -85,6 +85,9 @@ def revise(workspace: Workspace, changes: Mapping[str, Any], rate_is_mine: bool 
     new_family = _family(before) != _family(workspace.experiment) and not rate_is_mine
     if "rate" not in changes and (changed & RESHAPING or new_family or not before.features):
         workspace = _with_fitting_rate(workspace)
+        if before.changes and "changes" not in changes and workspace.experiment.rate != before.rate:
+            workspace = workspace.but(changes=())
+            notes.append("Your changes of rate in mid-run no longer fit, and were removed.")
     elif "rate" not in changes and changed & ROW_CHANGES and not rate_is_mine:
         workspace = with_following_rate(workspace, earlier)
     workspace.plan  # noqa: B018 (making it checks it)

@@ -231,7 +231,9 @@ class Visit:
         if remedy := diagnosis.remedy:
             self.apply_offer({"rate": remedy.run.plan.rate, **remedy.changes})
             # On the plain curve, a stalled run looks as good as its cure, and faster.
-            if diagnosis.verdict is Verdict.STALLED and self.last_change.before_fix:
+            # With held-out rows it stays, since their curve matters more.
+            stalled = diagnosis.verdict is Verdict.STALLED
+            if stalled and self.last_change.before_fix and not self.experiment.holdout:
                 self.last_change = replace(self.last_change, shows_gap=True)
 
     def apply_offer(self, changes: Mapping[str, Any]) -> None:
@@ -445,9 +447,8 @@ class Visit:
 
     def save_scene(self, question: str, answer: str) -> None:
         """Add the Lab's picture to the draft, or raise InputError for a number that it lacks."""
-        scene = scene_from_the_lab(
-            self.workspace, question, answer, self.pinned_experiment, self.cursor
-        )
+        drawn = self.workspace._replace(experiment=self.as_drawn)
+        scene = scene_from_the_lab(drawn, question, answer, self.pinned_experiment, self.cursor)
         self.draft = self.draft.with_scene(scene)
         if upload := self.workspace.upload:
             self.draft = self.draft.with_table(scene.table, upload)

@@ -21,11 +21,7 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     """Draw the downloads beside the form that saves a scene."""
     downloads, lesson = st.columns(2, gap="large")
     with downloads:
-        text.write(
-            text.paragraph(
-                "Link.", "Copy this page's address. It holds the settings, but never your file."
-            )
-        )
+        text.write(text.paragraph("Link.", "It holds the settings, but never your file."))
         joining(visit)
         text.write(text.tag("b", "Files"))
         _downloads(visit, diagnosis)

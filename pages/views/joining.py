@@ -26,7 +26,8 @@ def joining(visit: Visit) -> None:
     urls = reachable_urls(st.context.url or "", st.get_option("server.address") or "")
     if urls is None:
         text.caption(
-            "This server listens only on this computer. For a link and a QR code that a class "
+            "This server listens only on this computer, where this page's address is the link. "
+            "For a link and a QR code that a class "
             f"can open, start it with: descent-lab {FLAG}"
         )
         return

@@ -7,7 +7,9 @@ from engine.support import Floats, format_number, rounded
 
 SMALLEST_IN_FULL, LARGEST_IN_FULL = 1e-4, 1e7  # for the smallest number of a column
 FEWEST_DIGITS = 2  # that the smallest number keeps
-LONGEST = 11  # digits; a column that needs more gets exponents
+# A column that needs more digits than these gets exponents.
+LONGEST = 11  # of a whole number
+SPARE_DIGITS = 3  # beyond those asked for
 
 
 def format_column(numbers: Iterable[float], digits: int, missing: str = "") -> list[str]:
@@ -34,7 +36,7 @@ def _writer(sizes: list[float], digits: int) -> Callable[[float], str]:
         decimals = next(
             n for n in range(most + 1) if all(round(s, n) == round(s, most) for s in sizes)
         )
-        if high + 1 + decimals <= LONGEST:
+        if high + 1 + decimals <= (digits + SPARE_DIGITS if decimals else LONGEST):
             return lambda value: f"{value:,.{decimals}f}"
     needed = next(
         n for n in range(1, digits + 1) if all(rounded(s, n) == rounded(s, digits) for s in sizes)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from engine import Diagnosis, Run
 from engine.descent import LOSSES, InspectedStep, inspect_step, rows_shrunk_at
-from engine.support import count, format_number, listing
+from engine.support import count, format_exact, format_number, listing
 
 from ..shell import text
 from ..shell.text import paragraph, tag
@@ -30,6 +30,8 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     loss = LOSSES[run.plan.loss]
     factor = f"{loss.factor:g} / {len(step.rows)}" if loss.averaged else f"{loss.factor:g}"
     gradient, _, remark = run.plan.method.source.formula.format(factor=factor).partition(", ")
+    if run.problem.ridge:
+        gradient += f" + {loss.gradient_scale(len(step.rows)) * len(step.rows):g} × {{ridge}} × w"
     text.write(paragraph(lead, _rows(run, step)))
     rule, numbers = st.columns([1, 2], gap="medium")
     with rule, st.container(key="typeset"):
@@ -47,6 +49,8 @@ def show(visit: Visit, diagnosis: Diagnosis) -> None:
     with numbers:
         text.write(*cards, style="dl-worked")
     notes = [f"In the first line: {remark.removeprefix('where ')}."] if remark else []
+    if run.problem.ridge:
+        notes.append(f"λ is {format_exact(run.problem.ridge)}, and 0 for an intercept.")
     if not run.problem.scaler.changes_nothing:
         notes.append("The numbers are in scaled units.")
     if "₀" in "".join(formula):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 GREEK = {"beta": r"\beta", "beta1": r"\beta_1", "beta2": r"\beta_2"}
-GREEK |= {"alpha": r"\alpha", "eps": r"\varepsilon"}
+GREEK |= {"alpha": r"\alpha", "eps": r"\varepsilon", "ridge": r"\lambda"}
 SIGNS = {
     **{"×": r"\cdot ", "·": r"\cdot ", "−": "-", "Σ": r"\sum "},
     **{"²": "^2", "ᵀ": r"^{\top}", "⁻¹": "^{-1}", "₀": "_0", "c1": "c_1", "c2": "c_2"},

@@ -28,3 +28,5 @@ def fix(diagnosis: Diagnosis) -> None:
         text.write(remedy.sentence, style="dl-remedy")
     elif diagnosis.verdict is not Verdict.CONVERGED:
         text.caption(NO_FIX)
+    if diagnosis.verdict is Verdict.CONVERGED and diagnosis.overfitting:
+        text.write(diagnosis.overfitting, style="dl-remedy dl-warning")

@@ -273,3 +273,16 @@ def test_the_rate_can_be_changed_from_a_paused_step(visit):
     expect(lab.headline).to_contain_text("Diverged")
     assert (lab.link["change"], lab.row("w1").inner_text()) == (["5:0.3"], before)
     expect(lab.stage.locator(".dl-flags i")).to_have_count(1)
+    expect(lab.stage.locator(".dl-rate")).to_have_text("0.3")
+
+
+def test_a_burst_of_keys_on_the_slider_leaves_one_run_on_the_page(visit):
+    lab = visit("/?data=ames&scaling=standard&rate=0.1&steps=100")
+    lab.page.get_by_role("slider", name="rate").focus()
+    for key, rate in (("ArrowRight", "0.7"), ("ArrowLeft", "0.1")) * 2:
+        for _ in range(9):
+            lab.page.keyboard.press(key, delay=80)
+        expect(lab.box("Learning rate")).to_have_value(rate)
+        expect(lab.stage.locator(".dl-rate")).to_have_text(rate)
+        lab.settle()
+        assert lab.link["rate"] == [rate]

@@ -323,3 +323,33 @@ def test_a_new_optimizer_on_the_saddle_gets_a_rate_that_fits():
     saddle.enter("selectbox", "Optimizer", "momentum")
     assert "The rate is now 0.002, to fit Momentum. It was 0.005." in saddle.text
     assert "single rows reaches the minimum" in saddle.text
+
+
+@pytest.mark.parametrize(("loss", "factor"), [("mse", 2), ("half_sse", 3)])
+def test_the_typeset_gradient_holds_the_penalty(loss, factor):
+    lab = Screen(f"v=2&data=three-points&ridge=1&loss={loss}&view=step&step=1")
+    assert rf"+ {factor} \cdot  \lambda \cdot  w" in lab.app.latex[0].value
+    plain = {"mse": -28 / 3, "half_sse": -14}[loss]  # from w = 1
+    assert f"g = {plain + factor:.6g}" in lab.text
+    assert "MSE + penalty" in lab.scenes[0]["figures"][1]["plot"]
+
+
+def test_a_converged_run_that_overfits_says_so_when_presenting():
+    link = "data=penguins&y=body_mass_g&x=bill_length_mm&scaling=standard&holdout=0.95&degree=5"
+    lab = Screen(f"{link}&optimizer=newton&rate=1&steps=5&present=1")
+    assert "Converging overfits" in lab.text
+
+
+def test_a_formula_without_a_value_is_not_called_a_blank_cell():
+    lab = Screen("v=2&data=three-points&y=y&x=1/(x-2)")
+    assert "the formula gives no number: 1 in 1/(x-2)" in lab.text
+    assert "blank cell" not in lab.text
+
+
+def test_changes_of_rate_are_named_among_rates_and_go_with_a_refitted_rate():
+    link = "v=2&data=ames&scaling=standard&rate=0.1&steps=100&change=3:0.5"
+    assert "After 3 steps, rate 0.5" in Screen(link, "learning-rate").text
+    lab = Screen(link)
+    lab.enter("selectbox", "Scaling", "none")
+    assert lab.visit.experiment.changes == ()
+    assert "were removed" in lab.text
