@@ -7,10 +7,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from ..support import Floats, Ints
+
 Texts: TypeAlias = Any  # an Arrow array of strings, perhaps chunked; null where a cell is empty
 Mask: TypeAlias = NDArray[np.bool_]
-Integers: TypeAlias = NDArray[np.int64]
-Floats: TypeAlias = NDArray[np.float64]
 Bytes: TypeAlias = NDArray[np.uint8]
 
 TRIAL_CELLS = 2000  # at the top of a longer column, to choose how to treat all of it
@@ -32,7 +32,7 @@ def matches(cells: Texts, pattern: str) -> Mask:
     """Which cells match the pattern as a whole."""
     if cells.null_count == len(cells):  # compiling the pattern is the slow part
         return np.zeros(len(cells), bool)
-    codes: Integers | slice = slice(None)
+    codes: Ints | slice = slice(None)
     if len(cells) > TRIAL_CELLS and len(cells[:TRIAL_CELLS].unique()) < TRIAL_CELLS / 2:
         cells, codes = distinct(cells)
     return to_numpy(pc.match_substring_regex(cells, f"^(?:{pattern})$").fill_null(False))[codes]
@@ -53,13 +53,13 @@ def differs(cells: Texts, other: str) -> Mask:
     )
 
 
-def distinct(cells: Texts) -> tuple[Texts, Integers]:
+def distinct(cells: Texts) -> tuple[Texts, Ints]:
     """Each different cell, null included, in order of appearance, and each row's place in that."""
     encoded = _joined(cells.dictionary_encode(null_encoding="encode"))
     return encoded.dictionary, encoded.indices.to_numpy().astype(np.int64)
 
 
-def to_bytes(cells: Texts) -> tuple[Bytes, Integers]:
+def to_bytes(cells: Texts) -> tuple[Bytes, Ints]:
     """The cells' UTF-8 end to end, and where each starts, followed by where the last ends."""
     cells = _joined(cells.fill_null("") if cells.null_count else cells)
     _, starts, data = cells.buffers()
@@ -68,7 +68,7 @@ def to_bytes(cells: Texts) -> tuple[Bytes, Integers]:
     return np.frombuffer(data, np.uint8)[offsets[0] : offsets[-1]], offsets - offsets[0]
 
 
-def from_bytes(data: Bytes, offsets: Integers) -> Texts:
+def from_bytes(data: Bytes, offsets: Ints) -> Texts:
     """The reverse of `to_bytes`."""
     return pa.LargeStringArray.from_buffers(len(offsets) - 1, *map(pa.py_buffer, (offsets, data)))
 
@@ -120,13 +120,13 @@ def magnitude(values: Floats) -> float:
     return float(max(np.fmax.reduce(values), -np.fmin.reduce(values)))
 
 
-def spread(count: int, most: int) -> Integers:
+def spread(count: int, most: int) -> Ints:
     """Up to `most` positions, evenly spaced from the first to the last."""
     size = min(count, most)
     return np.rint(np.arange(size) * ((count - 1) / max(size - 1, 1))).astype(np.int64)
 
 
-def pick(cells: Texts, positions: Integers) -> list[str]:
+def pick(cells: Texts, positions: Ints) -> list[str]:
     """A few cells. Arrow's `take` first copies every chunk, which suits only a short column."""
     if len(cells) <= TRIAL_CELLS:
         return [cell or "" for cell in cells.take(positions).to_pylist()]

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..support import Ints
 from ..table import Reading, Table
 from .body import find_body
 from .cells import CellKind
 from .columns import QUOTED_LENGTH, Column, ColumnReader
 from .decimal_marks import file_mark
 from .grid import Grid, check_size
-from .header import find_top
+from .header import Top, find_top
 from .names import name_columns
 from .omissions import Omissions
 from .shape import Shape
@@ -48,37 +49,50 @@ def assemble(grid: Grid, request: Reading) -> Table:
     reader, columns = read_columns()
     possible_sums = _leave_out_sums(omissions, shape, columns)
     if omissions.put_back(request.put_back) or omissions.kept.sum() < len(reader.lines):
-        reader, columns = read_columns()
+        reader, columns = read_columns()  # other rows can give other conventions and notes
     check_size(len(reader.lines), len(columns))
 
     unusable = {name: column.unusable for name, column in columns.items() if column.unusable}
     if len(unusable) == len(columns):
         reasons = [f"{name}: {reason}" for name, reason in unusable.items()][:QUOTED_REASONS]
         raise InputError(" ".join(["The file has no usable numeric column.", *reasons]))
-    frame = pd.DataFrame(
-        {
-            name: pd.array(column.content, dtype="str") if column.unusable else column.content
-            for name, column in columns.items()
-        },
-        index=pd.Index(reader.lines, name="line"),
-        copy=False,
-    )
+    frame = _frame(columns, reader.lines)
     frame.attrs["unusable"] = dict(unusable)
-    marks = (column.decimal for column in columns.values() if column.decimal)
-    orders = (column.day_first for column in columns.values() if column.day_first is not None)
-    used = replace(
-        request,
-        separator=grid.separator,
-        decimal=request.decimal or mark or next(marks, reader.likely_mark),
-        header_row=top.header.line if top.header else 0,
-        day_first=next(orders, request.day_first),
-    )
+
     notes = {name: column.note for name, column in columns.items() if column.note}
     last = list(columns)[-1]
     if short := reader.missing_note(grid.widths[omissions.kept] <= names.index(last), "absent"):
         notes[last] = f"{notes.get(last, '')} Rows end early: {short}.".lstrip()
-    asked = tuple(line for line in possible_sums if line not in request.put_back)
-    return Table(frame, used, (), unusable, notes, omissions.report(), asked)
+    return Table(
+        frame,
+        _reading_used(reader, columns, top),
+        unusable=unusable,
+        notes=notes,
+        left_out=omissions.report(),
+        possible_sums=tuple(line for line in possible_sums if line not in request.put_back),
+    )
+
+
+def _frame(columns: dict[str, Column], lines: Ints) -> pd.DataFrame:
+    contents = {
+        name: pd.array(column.content, dtype="str") if column.unusable else column.content
+        for name, column in columns.items()
+    }
+    return pd.DataFrame(contents, index=pd.Index(lines, name="line"), copy=False)
+
+
+def _reading_used(reader: ColumnReader, columns: dict[str, Column], top: Top) -> Reading:
+    """The request, with what was detected filled in."""
+    request = reader.request
+    marks = (column.decimal for column in columns.values() if column.decimal)
+    orders = (column.day_first for column in columns.values() if column.day_first is not None)
+    return replace(
+        request,
+        separator=reader.separator,
+        decimal=request.decimal or reader.file_mark or next(marks, reader.likely_mark),
+        header_row=top.header.line if top.header else 0,
+        day_first=next(orders, request.day_first),
+    )
 
 
 def _leave_out_sums(omissions: Omissions, shape: Shape, columns: dict[str, Column]) -> list[int]:

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError
-from .arrays import Mask, among, filled, has_digit_at, matches
-from .cells import ACCOUNTING_ZERO, BLANKS, DATE, INFINITE, MISSING, NUMBER, WRITTEN
+from .arrays import Mask, among, filled, has_digit_at
+from .cells import ACCOUNTING_ZERO, BLANKS, DATE, INFINITE, MISSING, NUMBER
 from .grid import Grid
 from .header import Top
 from .omissions import Omissions
-from .shape import Shape
+from .shape import Row, Shape
 from .totals import STATISTIC, SUBTOTAL, TOTAL, TOTALS, is_label
 
 FOOTER_ROWS = 20  # how far from the end a footer is looked for
@@ -67,18 +67,24 @@ def _leave_out_by_first_cell(omissions: Omissions, shape: Shape) -> None:
     omissions.leave_out(among(first, suspects, f"{_PAD}(?i:{total})[:：]?{_PAD}"), TOTALS)
 
 
-def _leave_out_text(omissions: Omissions, shape: Shape, top: Top) -> None:
-    """Rows without a single value, unless they are records whose values are all missing."""
-    grid = omissions.grid
-    valueless = omissions.kept.copy()
+def _without_values(grid: Grid, shape: Shape, rows: Mask) -> Mask:
+    """Which of these rows have no number or date in any column of values."""
+    valueless = rows.copy()
     # One column of plain numbers usually settles every row, so such columns go first.
     order = sorted(shape.kinds, key=lambda at: not re.fullmatch(_PLAIN, shape.samples[at][-1]))
     for pattern in (_PLAIN, _VALUE):
         for position in order:
             valueless &= ~among(grid.columns[position], valueless, pattern)
+    return valueless
+
+
+def _leave_out_text(omissions: Omissions, shape: Shape, top: Top) -> None:
+    """Rows without a single value, unless they are records whose values are all missing."""
+    grid = omissions.grid
+    valueless = _without_values(grid, shape, omissions.kept)
     if not valueless.any():
         return
-    written, words = np.zeros((2, len(grid)), np.int16)
+    written, words = np.zeros((2, len(grid)), np.int16)  # counts of cells, in valueless rows
     for position, column in enumerate(grid.columns):
         present = valueless & filled(column)
         written += present & ~among(column, present, _RULE)
@@ -117,16 +123,10 @@ def _leave_out_footer(omissions: Omissions, shape: Shape) -> None:
         if not omissions.kept[np.searchsorted(grid.lines, row.line)]:
             continue
         label = row.filled[0] if shape.label_of(row.cells) == row.filled[0] else ""
-        sparse = len(row.filled) < shape.width / 2 or len(row.filled) == 1
         if is_label(label, f"{TOTAL}|{STATISTIC}"):
             doubtful = not reasons and not is_label(label, TOTAL)  # Max may be a person
             reasons[row.line] = TOTALS
-        elif (
-            row.words > row.fits + row.misfits
-            or (0 in shape.kinds and label and label == row.cells[0] and label[0].isalpha())
-            or label.endswith((":", "："))
-            or (gap and row.line >= gap and (sparse or row.words))
-        ):
+        elif _is_footnote(row, label, shape, set_apart=gap is not None and row.line >= gap):
             reasons[row.line] = FOOTER
         elif row.fits or row.misfits:
             break
@@ -138,6 +138,19 @@ def _leave_out_footer(omissions: Omissions, shape: Shape) -> None:
             omissions.leave_out(grid.lines == line, reason)
 
 
+def _is_footnote(row: Row, label: str, shape: Shape, set_apart: bool) -> bool:
+    """`label` is its first filled cell, if that is a label. `set_apart`: below a blank row."""
+    mostly_words = row.words > row.fits + row.misfits
+    word_under_values = 0 in shape.kinds and label == row.cells[0] and label[:1].isalpha()
+    sparse = len(row.filled) < shape.width / 2 or len(row.filled) == 1
+    return (
+        mostly_words
+        or word_under_values
+        or label.endswith((":", "："))
+        or (set_apart and (sparse or row.words > 0))
+    )
+
+
 def _leave_out_misshapen(
     omissions: Omissions, shape: Shape, top: Top, header_chosen: bool
 ) -> Extent:
@@ -147,7 +160,7 @@ def _leave_out_misshapen(
     extent = Extent(min(named, len(grid.columns)))
     if grid.spaced:
         omissions.leave_out(grid.widths < shape.width, "fewer cells than the other rows")
-    if grid.spaced or _overflowing(grid, named)[omissions.kept].sum() > omissions.kept.sum() / 2:
+    if grid.spaced or grid.written(named)[omissions.kept].sum() > omissions.kept.sum() / 2:
         has_labels = named == shape.width - 1 and _has_row_labels(shape, grid.separator)
         extent = Extent(shape.width, unnamed=has_labels)
         if top.header and named < shape.width and not (extent.unnamed or header_chosen):
@@ -156,7 +169,7 @@ def _leave_out_misshapen(
                 "cells. If cells hold the separator, put them in quotes; otherwise add the "
                 "missing names, or choose the header row."
             )
-    omissions.leave_out(_overflowing(grid, extent.width), OVERLONG)
+    omissions.leave_out(grid.written(extent.width), OVERLONG)
     return extent
 
 
@@ -167,11 +180,3 @@ def _has_row_labels(shape: Shape, separator: str | None) -> bool:
     # Whole numbers at the end could be the rest of a number that a comma has split.
     split = separator == "," and all(map(str.isdecimal, shape.samples[shape.width - 1]))
     return len(set(labels)) == len(labels) and (numbered or 0 not in shape.kinds) and not split
-
-
-def _overflowing(grid: Grid, width: int) -> Mask:
-    """Which rows have text beyond the first `width` columns."""
-    rows = np.zeros(len(grid), bool)
-    for column in grid.columns[width:]:
-        rows |= matches(column, WRITTEN)
-    return rows

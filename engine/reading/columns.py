@@ -9,10 +9,24 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ..limits import MAX_MAGNITUDE
-from ..support import on_all_cores, report
+from ..support import Floats, Ints, on_all_cores, report
 from ..table import Reading
-from . import arrays
-from .arrays import Floats, Integers, Mask, Texts, differs, filled, matches, only, to_floats
+from .arrays import (
+    SHORT_ROWS,
+    Mask,
+    Texts,
+    among,
+    differs,
+    filled,
+    has_digit_at,
+    has_mark,
+    magnitude,
+    matches,
+    only,
+    pick,
+    spread,
+    to_floats,
+)
 from .cells import ACCOUNTING_ZERO, BLANKS, MISSING, CellKind, kinds_of, missing_mark
 from .dates import read_dates
 from .decimal_marks import AMBIGUOUS, customary_mark, shown_mark
@@ -40,7 +54,7 @@ class Column(NamedTuple):
 class ColumnReader:
     """Converts the columns of one table. `lines` has each row's line number, for messages."""
 
-    lines: Integers
+    lines: Ints
     request: Reading
     separator: str | None
     file_mark: str | None  # the decimal mark that the file's cells prove
@@ -52,7 +66,7 @@ class ColumnReader:
 
     def read_all(self, columns: list[Texts]) -> list[Column | None]:
         """`read` each column, and report the progress."""
-        if len(self.lines) >= arrays.SHORT_ROWS:  # in shorter columns, most work holds the GIL
+        if len(self.lines) >= SHORT_ROWS:  # in shorter columns, most work holds the GIL
             return on_all_cores(self.read, columns)
         done: list[Column | None] = []
         for cells in columns:
@@ -68,8 +82,8 @@ class ColumnReader:
             return self._checked(cells, Column(to_floats(cells, self.likely_mark)), [])
 
         notes = []
-        wordy = ~arrays.has_digit_at(cells, 0, -1)  # only these can be blank, missing or a dash
-        if (zeros := arrays.among(cells, wordy, ACCOUNTING_ZERO)).any():
+        wordy = ~has_digit_at(cells, 0, -1)  # only these can be blank, missing or a dash
+        if (zeros := among(cells, wordy, ACCOUNTING_ZERO)).any():
             cells = pc.if_else(pa.array(zeros), "0", cells)
             notes.append("accounting dashes read as 0")
         cells = pc.utf8_trim(cells, BLANKS)
@@ -77,7 +91,7 @@ class ColumnReader:
             cells = only(cells, differs(cells, ""))
         if cells.null_count == len(cells):
             return None
-        present = only(cells, ~arrays.among(cells, wordy, f"(?i:{MISSING}|x)"))  # x: withheld
+        present = only(cells, ~among(cells, wordy, f"(?i:{MISSING}|x)"))  # x: withheld
         with suppress(pa.ArrowInvalid):
             return self._checked(cells, Column(to_floats(present, self.likely_mark)), notes)
 
@@ -111,7 +125,7 @@ class ColumnReader:
         self, cells: Texts, present: Texts, sample: list[str], notes: list[str]
     ) -> Column:
         if len(sample) == SAMPLED_CELLS:  # the few cells that have a mark may not be among them
-            sample = sample + _sample(present, arrays.has_mark(present))
+            sample = sample + _sample(present, has_mark(present))
         sample = list(dict.fromkeys(sample))
         mark = (
             self.request.decimal
@@ -157,7 +171,7 @@ class ColumnReader:
                 return Column(cells, unusable=f"{reason}, such as {example}.")
             missing = self.missing_note(unreadable, "unreadable")
             notes = [*notes, f"{missing}, such as {_quote(cells, unreadable)}"]
-        largest = arrays.magnitude(values)
+        largest = magnitude(values)
         if largest > MAX_MAGNITUDE:
             extreme = np.abs(values) > MAX_MAGNITUDE
             too_large = extreme & matches(cells, r".*\d.*")
@@ -200,4 +214,4 @@ def _quote(cells: Texts, where: Mask) -> str:
 def _sample(cells: Texts, where: Mask | None = None) -> list[str]:
     """Some cells from all over the column; by default, of those that are not empty."""
     rows = np.flatnonzero(filled(cells) if where is None else where)
-    return arrays.pick(cells, rows[arrays.spread(len(rows), SAMPLED_CELLS)])
+    return pick(cells, rows[spread(len(rows), SAMPLED_CELLS)])

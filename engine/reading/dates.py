@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from .arrays import Floats, Texts, distinct, matches, to_numpy
+from ..support import Floats
+from .arrays import Texts, distinct, matches, to_numpy
 from .cells import DATE
 from .forms import Forms, byte_span
 

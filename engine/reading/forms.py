@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 
-from .arrays import Bytes, Integers, Texts, distinct, from_bytes, is_digit, is_mark, to_bytes
+from ..support import Ints
+from .arrays import Bytes, Mask, Texts, distinct, from_bytes, is_digit, is_mark, to_bytes
 
 Span = tuple[int, int]  # of bytes within a cell
 
@@ -19,9 +20,9 @@ class Forms(NamedTuple):
     """
 
     texts: list[str]  # each form once
-    codes: Integers  # each cell's position in `texts`
+    codes: Ints  # each cell's position in `texts`
     data: Bytes  # the cells' own bytes, end to end
-    offsets: Integers  # where each cell starts in `data`
+    offsets: Ints  # where each cell starts in `data`
 
     @classmethod
     def of(cls, cells: Texts) -> "Forms":
@@ -30,12 +31,16 @@ class Forms(NamedTuple):
         digit = is_digit(data)
         inside = np.ones(len(data) + 1, bool)  # not the first byte of a cell
         inside[offsets] = False
-        follows = inside[:-1].copy()  # a digit, or a digit and a mark
+        follows = inside[:-1].copy()  # comes after a digit of its cell, or a digit and a mark
         follows[1:] &= digit[:-1]
         follows[1:] |= (follows & is_mark(data))[:-1] & inside[1:-1]
-        masked = data - (data - ord("1")) * (digit & follows)
+        masked = data - (data - ord("1")) * (digit & follows)  # those digits become 1
         texts, codes = distinct(from_bytes(masked, offsets))
         return cls(texts.to_pylist(), codes, data, offsets)
+
+    def by_cell(self, of_forms: Sequence[bool]) -> Mask:
+        """For each cell, the answer that is given for its form."""
+        return np.array(of_forms)[self.codes]
 
     def cut(self, spans: Sequence[Span]) -> Texts:
         """From each cell, the span that is given for its form; null where that is empty."""

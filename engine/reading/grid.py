@@ -1,5 +1,6 @@
 """A file's cells as text, before anything is known about them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
@@ -9,8 +10,9 @@ import pyarrow as pa
 
 from ..errors import InputError
 from ..limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
-from .arrays import Integers, Mask, Texts, pick
-from .cells import BLANKS
+from ..support import Ints
+from .arrays import Mask, Texts, matches, pick
+from .cells import BLANKS, WRITTEN
 
 MARGIN = 1000  # lines that may surround a table of the largest size
 
@@ -20,9 +22,9 @@ class Grid:
     """Cells stored by column, with each row's place in the file. Indexing selects rows."""
 
     columns: list[Texts]
-    lines: Integers  # where each row starts in the file
-    last_lines: Integers  # where it ends: a quoted cell can hold line breaks
-    widths: Integers  # how many cells it was written with
+    lines: Ints  # where each row starts in the file
+    last_lines: Ints  # where it ends: a quoted cell can hold line breaks
+    widths: Ints  # how many cells it was written with
     separator: str | None = None
 
     @classmethod
@@ -66,11 +68,23 @@ class Grid:
             widths=self.widths[rows],
         )
 
-    def rows(self, positions: Integers | None = None) -> list[list[str]]:
+    def written(self, first_column: int = 0) -> Mask:
+        """Which rows have text in this column or a later one."""
+        rows = np.zeros(len(self), bool)
+        for column in self.columns[first_column:]:
+            rows |= matches(column, WRITTEN)
+        return rows
+
+    def rows(self, positions: Ints | None = None) -> list[list[str]]:
         """The stripped cells of a few rows, or of all."""
         columns = [c.to_pylist() if positions is None else pick(c, positions) for c in self.columns]
         rows = zip(*columns, strict=True)
         return [[cell.strip(BLANKS) if cell else "" for cell in row] for row in rows]
+
+
+def commonest_width(counts: Counter[int]) -> int:
+    """Given how many rows have each width. Of equals, the widest; 0 if there are no rows."""
+    return max(counts, key=lambda width: (counts[width], width), default=0)
 
 
 def check_bytes(lead: str, size: int, limit: int) -> None:

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections import Counter
-from itertools import accumulate
 
 from .cells import BLANKS
 from .header import Top
@@ -30,9 +29,9 @@ def _tidy(cell: str) -> str:
 def _with_groups(names: list[str], above: list[str]) -> list[str]:
     """The row above completes names that are missing, repeated or only a bracket."""
     counts = Counter(names)
-    groups = accumulate(above, _carry_on)
-    completed = []
-    for name, over, group in zip(names, above, groups, strict=True):
+    completed, group = [], ""
+    for name, over in zip(names, above, strict=True):
+        group = over or group  # a merged cell leaves blanks to its right
         if not name:
             completed.append(over)
         elif counts[name] > 1 or name.startswith(("(", "（")):
@@ -40,10 +39,6 @@ def _with_groups(names: list[str], above: list[str]) -> list[str]:
         else:
             completed.append(name)
     return completed
-
-
-def _carry_on(left: str, cell: str) -> str:
-    return cell or left
 
 
 def _unique(names: list[str]) -> list[str]:

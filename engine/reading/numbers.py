@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from .arrays import Floats, Mask, Texts, to_bytes, to_floats
+from ..support import Floats
+from .arrays import Mask, Texts, to_bytes, to_floats
 from .cells import ANY_SIGN, DIGITS, INFINITE, LOOKALIKES, NUMBER
 from .decimal_marks import OTHER_MARK
 from .forms import Forms, Span, byte_span
@@ -51,7 +52,7 @@ def read_numbers(cells: Texts, decimal: str) -> ParsedNumbers:
         notes.append("thousands separators removed")
     values = to_floats(digits, decimal)
     if any(negative):
-        values *= np.where(negative, -1, 1)[forms.codes]
+        values[forms.by_cell(negative)] *= -1
     if any(bracketed):
         notes.append("numbers in brackets read as negative")
     currency, stray = _commonest(currencies, forms)
@@ -59,25 +60,30 @@ def read_numbers(cells: Texts, decimal: str) -> ParsedNumbers:
         notes.append(
             "shared sign removed" if currency == ANY_SIGN else f"currency sign {currency} removed"
         )
-    if not any(units):
-        return ParsedNumbers(values, notes, stray)
+    if any(units):
+        stray |= _keep_one_unit(values, units, forms, notes)
+    return ParsedNumbers(values, notes, stray)
 
-    # A unit must be on most cells to count: 2k is not 2, nor is 5% 5 beside 0.05.
-    has_unit = np.array([bool(unit) for unit in units])[forms.codes]
+
+def _keep_one_unit(values: Floats, units: tuple[str, ...], forms: Forms, notes: list[str]) -> Mask:
+    """Blank the values with a unit or those without, and note it. Returns those in another unit.
+
+    A unit must be on most cells to count: 2k is not 2, nor is 5% 5 beside 0.05.
+    """
+    has_unit = forms.by_cell([bool(unit) for unit in units])
     bare = (np.abs(values) > 0) & ~has_unit
-    flagged = np.array([bool(_flag.fullmatch(unit)) for unit in units])[forms.codes]
+    flagged = forms.by_cell([bool(_flag.fullmatch(unit)) for unit in units])
     if flagged.any() and (bare.any() or len(set(units) - {""}) > 1):
         notes.append("flags such as p for provisional removed")
         bare, has_unit = bare | flagged, has_unit & ~flagged
         units = tuple("" if _flag.fullmatch(unit) else unit for unit in units)
-    if has_unit.sum() > bare.sum():
-        unit, others = _commonest(units, forms)
-        notes.append("in percent: 5% is read as 5" if unit == "%" else f"unit “{unit}” removed")
-        stray |= others
-        values[bare] = np.nan
-    else:
+    if has_unit.sum() <= bare.sum():
         values[has_unit] = np.nan
-    return ParsedNumbers(values, notes, stray)
+        return np.zeros(len(values), bool)
+    unit, others = _commonest(units, forms)
+    notes.append("in percent: 5% is read as 5" if unit == "%" else f"unit “{unit}” removed")
+    values[bare] = np.nan
+    return others
 
 
 @remembered
@@ -106,7 +112,7 @@ def _commonest(texts: tuple[str, ...], forms: Forms) -> tuple[str, Mask]:
     for text, count in zip(texts, np.bincount(forms.codes).tolist(), strict=True):
         counts[text] += count
     usual = max(filter(None, counts), key=counts.__getitem__, default="")
-    return usual, np.array([text not in ("", usual) for text in texts])[forms.codes]
+    return usual, forms.by_cell([text not in ("", usual) for text in texts])
 
 
 def _without_lookalikes(cells: Texts) -> Texts:

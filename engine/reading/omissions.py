@@ -3,8 +3,7 @@
 import numpy as np
 
 from ..table import LeftOut
-from .arrays import Mask, matches
-from .cells import WRITTEN
+from .arrays import Mask
 from .grid import Grid
 
 
@@ -49,8 +48,6 @@ class Omissions:
 
 def _lines(grid: Grid) -> tuple[int, ...]:
     """Every line of the rows that are not blank."""
-    written = np.zeros(len(grid), bool)
-    for column in grid.columns:
-        written |= matches(column, WRITTEN)
+    written = grid.written()
     spans = zip(grid.lines[written].tolist(), grid.last_lines[written].tolist(), strict=True)
     return tuple(line for first, last in spans for line in range(first, last + 1))

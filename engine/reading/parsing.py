@@ -8,12 +8,13 @@ import pyarrow as pa
 from pyarrow import csv
 
 from ..errors import InputError
-from .arrays import SHORT_ROWS, Integers, Texts
+from ..support import Ints
+from .arrays import SHORT_ROWS, Texts
 
 BLOCK_BYTES = 2**21
 
 
-def parse(text: bytes, delimiter: str, usual: int, greatest: int) -> tuple[list[Texts], Integers]:
+def parse(text: bytes, delimiter: str, usual: int, greatest: int) -> tuple[list[Texts], Ints]:
     """At most `greatest` columns of text, and how many cells each row was written with."""
     with suppress(pa.ArrowInvalid):
         columns = _read(text, delimiter, usual)
@@ -28,7 +29,7 @@ def parse(text: bytes, delimiter: str, usual: int, greatest: int) -> tuple[list[
 
 def _parse_ragged(
     text: bytes, delimiter: str, usual: int, greatest: int
-) -> tuple[list[Texts], Integers]:
+) -> tuple[list[Texts], Ints]:
     """Rows of another width than the usual are padded, read apart and put back."""
     odd_rows: list[int] = []
     odd_widths: list[int] = []

@@ -35,19 +35,10 @@ GROUPED_COUNT = re.compile(r"(?<=[^\d.,]\d),(?=\d00\b[^.,])|(?<=[^\d.,]\d\d),(?=
 DECIMAL_COMMA = re.compile(r"(?<![\d,])(\d+),(\d+)(?!,?\d)")
 WHOLE = re.compile(r"[-+]?\d+(\.0?)?")  # as integers, NumPy and Python print an exact whole number
 WORD = re.compile(r"[^\W\d]\w*")
-WRAPPERS = {
-    "tensor",
-    "array",
-    "np",
-    "float32",
-    "float64",
-    "requires_grad",
-    "true",
-    "dtype",
-    "torch",
-}
+WRAPPER = re.compile("tensor|array|np|float32|float64|requires_grad|true|dtype|torch")  # no label
 LONGEST_RECORD = 64  # lines
 SHAPED_LINES = 2000  # the first so many decide how many lines make a record
+AS_REGULAR = 0.05  # of the lines: a shorter period wins if it repeats within this of the best
 RARE = 4  # a shape this many times rarer than the commonest is a heading or a warning
 
 
@@ -91,8 +82,12 @@ class Printout:
 
 
 class _Line(NamedTuple):
-    shape: tuple[str, int]  # its letters, and how many numbers it has
+    shape: tuple[str, int]  # its first word, and how many numbers it has
     parts: list[str]  # text and numbers in turn
+
+    @property
+    def numbers(self) -> list[str]:
+        return self.parts[1::2]
 
 
 def read_printout(log: Any, weights: int) -> Printout:
@@ -125,6 +120,24 @@ def _from_text(text: str, weights: int) -> Printout:
             f"The log is past the limit of {MAX_LOG_LINES:,} lines or {MAX_LOG_CHARACTERS:,} "
             "characters. Its first lines say the most, so paste those."
         )
+    lines = [_line(each) for each in _tidied(text, weights).splitlines() if each.strip()]
+    shapes = Counter(line.shape for line in lines)
+    commonest = max((times for (_, numbers), times in shapes.items() if numbers), default=0)
+    if not commonest:
+        raise InputError("There are no numbers in the log. Paste what your loop printed.")
+    often_enough = min(max(commonest / RARE, 2), commonest)
+    usual = [line for line in lines if shapes[line.shape] >= often_enough]
+    records = _records(usual)
+    labels = _labels(records[0])
+    if not any(labels):  # then a line of names may stand above them
+        above = lines[: lines.index(records[0][0])]
+        labels = WORD.findall("".join(above[-1].parts).lower()) if above else []
+    rows = [[number for line in record for number in line.numbers] for record in records]
+    return _printout(labels, rows, weights)
+
+
+def _tidied(text: str, weights: int) -> str:
+    """With no digits but those of its numbers, and those written as Python reads them."""
     text = DECORATION.sub(" ", INDEX.sub(r"\1", text.replace("−", "-")))
     text = COMMON_FACTOR.sub(_multiplied_out, R_HEADING.sub("column", text))
     if re.search(r"\d\.\d", text):
@@ -133,22 +146,7 @@ def _from_text(text: str, weights: int) -> Printout:
         text = DECIMAL_COMMA.sub(r"\1.\2", text)
     if text.count("\n") < weights:  # a list of lists on one line
         text = re.sub(r"[\])],\s*(?=(?:array\(|tensor\()?[\[(])", "\n", text)
-    lines = [_line(each) for each in text.splitlines() if each.strip()]
-    shapes = Counter(line.shape for line in lines)
-    commonest = max((times for (_, numbers), times in shapes.items() if numbers), default=0)
-    if not commonest:
-        raise InputError("There are no numbers in the log. Paste what your loop printed.")
-    usual = [
-        line for line in lines if shapes[line.shape] >= min(max(commonest / RARE, 2), commonest)
-    ]
-    records = _records(usual)
-    labels = _labels(records[0])
-    if not any(labels):  # then a line of names may stand above them
-        above = lines[: lines.index(records[0][0])]
-        labels = WORD.findall("".join(above[-1].parts).lower()) if above else []
-    return _printout(
-        labels, [[n for line in record for n in line.parts[1::2]] for record in records], weights
-    )
+    return text
 
 
 def _multiplied_out(block: re.Match[str]) -> str:
@@ -171,7 +169,7 @@ def _records(lines: list[_Line]) -> list[list[_Line]]:
 
     periods = range(1, min(len(shapes) // 2, LONGEST_RECORD) + 1)
     best = max(map(repeats, periods), default=0)
-    period = next((each for each in periods if repeats(each) >= best - 0.05), 1)
+    period = next((each for each in periods if repeats(each) >= best - AS_REGULAR), 1)
     windows = [tuple(shapes[first : first + period]) for first in range(len(shapes) - period + 1)]
     seen = Counter(window for window in windows if any(numbers for _, numbers in window))
     pattern = seen.most_common(1)[0][0]  # of equals, the one that comes first
@@ -192,7 +190,7 @@ def _labels(record: list[_Line]) -> list[str]:
         for position, part in enumerate(line.parts):
             if position % 2:
                 labels.append(word)
-            elif words := [w for w in WORD.findall(part.lower()) if w not in WRAPPERS]:
+            elif words := [w for w in WORD.findall(part.lower()) if not WRAPPER.fullmatch(w)]:
                 word = " ".join(words[-2:])
     return labels
 

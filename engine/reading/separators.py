@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from .arrays import spread
 from .cells import BLANKS, VALUES, CellKind, kind_of
+from .grid import commonest_width
 
 # From the least to the most likely to turn up inside a cell.
 SEPARATORS = {
@@ -75,18 +76,20 @@ def try_split(lines: list[str], separator: str) -> Split:
         cells = _split_line(line, separator)
         ends = cells[:JUDGED_CELLS] + cells[JUDGED_CELLS:][-JUDGED_CELLS:]
         judged = [cell.strip(BLANKS) for cell in ends]
-        has_value = any(kind_of(cell) in VALUES for cell in judged)
-        if has_value:
+        if any(kind_of(cell) in VALUES for cell in judged):
             with_values[len(cells)] += 1
         else:
             without[len(cells)] += 1
-        run_together += any(
-            kind_of(c) is CellKind.WORD and _run_together.fullmatch(c) for c in judged
-        )
+        run_together += any(map(_is_run_together, judged))
     widths = with_values or without or Counter([1])
-    usual = max(widths, key=lambda width: (widths[width], width))
+    usual = commonest_width(widths)
     clean = usual in without or run_together < len(lines) / 2
     return Split(usual, max(widths + without), with_values[usual], clean)
+
+
+def _is_run_together(cell: str) -> bool:
+    """Several numbers that another separator would have split, such as 1.5;2.5."""
+    return kind_of(cell) is CellKind.WORD and bool(_run_together.fullmatch(cell))
 
 
 def _split_line(line: str, separator: str) -> list[str]:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..support import lazy
-from .arrays import Integers, filled, spread
+from ..support import Ints, lazy
+from .arrays import filled, spread
 from .cells import VALUES, CellKind, kinds_of, missing_mark
-from .grid import Grid
+from .grid import Grid, commonest_width
 
 SAMPLED_CELLS = 20_000  # so a wide table has fewer of its rows sampled
 MIN_SAMPLED_ROWS = 20
@@ -70,8 +70,7 @@ class Shape:
     def __init__(self, grid: Grid) -> None:
         self.spaced = grid.spaced
         rows = _sample_rows(grid)
-        widths = Counter(row.width for row in rows)
-        self.width = max(widths, key=lambda width: (widths[width], width), default=0)
+        self.width = commonest_width(Counter(row.width for row in rows))
         if grid.spaced:  # in a row of another width, cells may have slipped to other columns
             rows = [row for row in rows if row.width == self.width]
         self.samples = list(zip(*(row.cells for row in rows), strict=True))
@@ -118,7 +117,7 @@ def _sample_rows(grid: Grid) -> list[_SampledRow]:
     return [row for row in rows if not row.cells[0].startswith("#")] or rows
 
 
-def _sample_positions(grid: Grid) -> Integers:
+def _sample_positions(grid: Grid) -> Ints:
     """Spreadsheets can leave thousands of empty rows, and titles fill only one cell."""
     counts = np.zeros(len(grid), np.int16)
     for column in grid.columns:

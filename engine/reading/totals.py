@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, Mask, Texts, matches, spread
+from ..support import Floats
+from .arrays import Mask, Texts, matches, spread
 
 TOTALS = "total or other summary"
 
@@ -15,9 +16,7 @@ EDGE_ROWS = 5  # the most summaries in a block at either end
 MIN_OTHERS = 5  # with fewer other rows, a labelled row can match them by chance
 MIN_OTHERS_TO_ASK = 3  # 1, 2, 3 ends in its sum
 MAX_ROUNDING = 0.1  # of the sum or the deviation: in coarse columns, any row would match
-MAX_CHANCE = (
-    1e-3  # that an ordinary row matches as well; above it, the row stays and is asked about
-)
+MAX_CHANCE = 1e-3  # that an ordinary row matches as well; above it, the row is only asked about
 MAX_DECIMALS = 9
 SAMPLED_VALUES = 100  # to find a column's last digit
 SUBTOTAL_TOLERANCE = 1e-6  # relative
@@ -82,9 +81,10 @@ class _Column(NamedTuple):
     def chance(self, row: int) -> float:
         """About how likely an ordinary row is to match the mean to this row's digits."""
         others = np.delete(self.values, row)
-        if not np.nanmin(others) <= self.values[row] <= np.nanmax(others):
+        low, high = float(np.nanmin(others)), float(np.nanmax(others))
+        if not low <= self.values[row] <= high:
             return 0.0  # no ordinary row
-        return _last_digit(self.values[[row]]) / (np.nanmax(others) - np.nanmin(others) or 1)
+        return _last_digit(self.values[[row]]) / (high - low or 1)
 
 
 def _last_digit(values: Floats) -> float:
@@ -93,48 +93,61 @@ def _last_digit(values: Floats) -> float:
     return 10.0 ** -(int(exact.argmax()) if exact.any() else MAX_DECIMALS)
 
 
+class _Evidence(NamedTuple):
+    """What shows a row to be a summary. A `block` is the rows that the summary would not cover."""
+
+    columns: list[_Column]
+    labels: Mapping[int, str]
+    rows: int
+
+    def agreeing(self, row: int, block: list[int]) -> float:
+        """The share of the row's numbers that sum up their columns."""
+        present = [column for column in self.columns if not np.isnan(column.values[row])]
+        sum_only = row not in self.labels
+        hits = sum(column.is_summed_up(row, block, sum_only) for column in present)
+        return hits / max(len(present), 1)
+
+    def proves(self, row: int, block: list[int]) -> bool:
+        """Whether this labelled row is surely a summary."""
+        label = self.labels[row]
+        if re.fullmatch(_MENTIONS_TOTAL, label):
+            return is_label(label, TOTAL) or self.agreeing(row, block) >= AGREEING_UNDER_TOTAL
+        if self.rows - len(block) < MIN_OTHERS or self.agreeing(row, block) <= 1 / 2:
+            return False
+        if len(self.labels) <= EDGE_ROWS or re.search(rf"\b(?:{STATISTIC})\b", label, re.I):
+            return True
+        # In a list of names every row has a label, and a pupil can be average by chance.
+        matching = (each for each in self.columns if each.is_summed_up(row, block, sum_only=False))
+        return math.prod(column.chance(row) for column in matching) < MAX_CHANCE
+
+    def summaries_at(self, edge: range, found: list[int]) -> list[int]:
+        """The longest block of summaries that `edge` starts with, besides those `found`."""
+        for size in range(min(EDGE_ROWS, self.rows - len(found) - 2), 0, -1):
+            block = list(edge[:size])
+            if all(row in self.labels for row in block):
+                unproved = [row for row in block if not self.proves(row, found + block)]
+                # Beside a summary, a row labelled Max is one too.
+                are_statistics = all(is_label(self.labels[row], STATISTIC) for row in unproved)
+                if unproved != block and are_statistics:
+                    return block
+        return []
+
+
 def find_summaries(numbers: list[Floats], labels: Mapping[int, str]) -> tuple[list[int], list[int]]:
     """The positions of the summaries at the table's edges, and of rows that may be one.
 
     `labels` has the label of each row near an edge that has one of its own.
     """
-    columns, count = [_Column.of(values) for values in numbers], len(numbers[0])
-
-    def agreeing(row: int, block: list[int]) -> float:
-        present = [column for column in columns if not np.isnan(column.values[row])]
-        hits = sum(column.is_summed_up(row, block, row not in labels) for column in present)
-        return hits / max(len(present), 1)
-
-    def is_summary(row: int, block: list[int]) -> bool:
-        if re.fullmatch(_MENTIONS_TOTAL, labels[row]):
-            needed = AGREEING_UNDER_TOTAL
-            return is_label(labels[row], TOTAL) or agreeing(row, block) >= needed
-        if count - len(block) < MIN_OTHERS or agreeing(row, block) <= 1 / 2:
-            return False
-        # In a list of names every row has a label, and a pupil can be average by chance.
-        is_one_of_many = len(labels) > EDGE_ROWS and not re.search(
-            rf"\b(?:{STATISTIC})\b", labels[row], re.I
-        )
-        matching = (column for column in columns if column.is_summed_up(row, block, False))
-        return not is_one_of_many or math.prod(each.chance(row) for each in matching) < MAX_CHANCE
-
-    found: list[int] = []
-    edges = (range(count - 1, -1, -1), range(count))
-    for edge in edges:
-        for size in range(min(EDGE_ROWS, count - len(found) - 2), 0, -1):
-            block = list(edge[:size])
-            if all(row in labels for row in block):
-                unproved = [row for row in block if not is_summary(row, found + block)]
-                # Beside a summary, a row labelled Max is one too.
-                if unproved != block and all(is_label(labels[at], STATISTIC) for at in unproved):
-                    found += block
-                    break
+    count = len(numbers[0])
+    evidence = _Evidence([_Column.of(values) for values in numbers], labels, count)
+    found = evidence.summaries_at(range(count)[::-1], [])
+    found += evidence.summaries_at(range(count), found)
     if count - len(found) <= MIN_OTHERS_TO_ASK:
         return found, []
     return found, [
         row
         for row in sorted({0, count - 1} - set(found))
-        if is_label(labels.get(row, ""), STATISTIC) or agreeing(row, [*found, row]) > 1 / 2
+        if is_label(labels.get(row, ""), STATISTIC) or evidence.agreeing(row, [*found, row]) > 1 / 2
     ]
 
 

@@ -2,11 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from io import BytesIO
 from zipfile import ZipFile
 
 import numpy as np
-import pyarrow as pa
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from ..errors import InputError
@@ -46,12 +46,10 @@ class Workbook:
             rows = dict(_numbered_rows(sheet)) if sheet.height else {}
         if not rows:
             raise InputError(f"The sheet “{name}” is empty.")
-        columns = [
-            pa.chunked_array([[_as_text(cell, decimal) for cell in column]], pa.string())
-            for column in zip(*rows.values(), strict=True)
-        ]
+        columns = zip(*rows.values(), strict=True)
+        grid = Grid.of([[_as_text(cell, decimal) for cell in column] for column in columns])
         lines = np.array(list(rows))
-        return Grid(columns, lines, lines, np.full(len(rows), len(columns)))
+        return replace(grid, lines=lines, last_lines=lines)
 
 
 def _numbered_rows(sheet: CalamineSheet) -> Iterator[tuple[int, Sequence[object]]]:
@@ -69,6 +67,7 @@ def _as_text(cell: object, decimal: str) -> str | None:
     if not isinstance(cell, float):
         return str(cell) or None
     text = repr(cell).removesuffix(".0").replace(".", decimal)
+    # 1.234 could be read as thousands, and 1.2340 cannot.
     return text + "0" if AMBIGUOUS.fullmatch(text.lstrip("-")) else text
 
 
