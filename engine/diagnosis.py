@@ -167,7 +167,7 @@ class Diagnosis:
 
     @property
     def overfitting(self) -> str:
-        """A sentence, if converging does clearly worse on the held-out rows than it need."""
+        """A sentence, if converging does clearly worse on the held-out rows than it has to."""
         return overfit_sentence(self._overfit) if self._overfit else ""
 
     @property

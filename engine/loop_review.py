@@ -73,9 +73,8 @@ class Review:
             return []
         if not found.stated_rate and self.slip not in ("none", "printed-loss"):
             return []  # the rate of a faulty loop is only a guess
-        if self.slip == "unknown" or (
-            found.fit and not found.stated_rate and not found.fit.layout.moves
-        ):
+        stands_still = found.fit is not None and not found.fit.layout.moves
+        if self.slip == "unknown" or (stands_still and not found.stated_rate):
             return []
         sentences = [settings_lead(found, diagnosis.verdict)]
         if diagnosis.verdict is not Verdict.CONVERGED:
@@ -89,9 +88,8 @@ class Review:
         """The whole answer as plain text: the loop first, then its settings."""
         parts = [" ".join(self.about_the_loop)]
         if self.code:
-            parts.append(
-                "Wrong:\n{}\nRight:\n{}".format(*(indent(lines, "    ") for lines in self.code))
-            )
+            wrong, right = (indent(lines, "    ") for lines in self.code)
+            parts.append(f"Wrong:\n{wrong}\nRight:\n{right}")
         if self.about_the_settings:
             parts.append(" ".join(self.about_the_settings))
         return "\n".join(parts)

@@ -3,6 +3,7 @@
 An update takes one weight's gradient `g`, its `rate`, its memories of past gradients `m` and past
 squared gradients `v`, then the rule's constants. It returns the amount to subtract from the weight,
 and the new memories. The loop calls it on scalars; forecasts and exported scripts, on arrays.
+A rule with a `limit` may use only + − × ÷: on batches, the loop gives it four weights at once.
 """
 
 from collections.abc import Callable, Mapping

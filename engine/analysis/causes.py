@@ -68,11 +68,8 @@ Cause = UnequalSizes | FarFromZero | NearCopy | NearSum
 def find_causes(problem: Problem) -> list[Cause]:
     """Worst first."""
     if problem.ridge:  # the columns are what they are, but the penalty may have cured them
-        return (
-            find_causes(problem.with_ridge(0))
-            if problem.spectrum.condition_number >= NOTABLE
-            else []
-        )
+        cured = problem.spectrum.condition_number < NOTABLE
+        return [] if cured else find_causes(problem.with_ridge(0))
     found = [_unequal_sizes(problem), _far_from_zero(problem), _alike(problem)]
     notable = [cause for cause in found if cause and cause.factor >= NOTABLE]
     return sorted(notable, key=lambda cause: -cause.factor)

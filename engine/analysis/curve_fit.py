@@ -50,22 +50,18 @@ def gauss_newton(residuals: Residuals, guesses: Floats, longest_steps: Floats) -
         r = residuals(np.repeat(active, len(nudges)), nudged).reshape(len(active), len(nudges), -1)
         misfit = misfit_of(r[:, 0])
         better = misfit < best.misfit[active]
-        best.parameters[active[better]], best.misfit[active[better]] = (
-            theta[active[better]],
-            misfit[better],
-        )
-        going = (abs(misfit - last[active]) > SETTLED * misfit) & (
-            misfit_of(r).max(axis=1) < OUT_OF_RANGE
-        )
+        best.parameters[active[better]] = theta[active[better]]
+        best.misfit[active[better]] = misfit[better]
+        in_range = misfit_of(r).max(axis=1) < OUT_OF_RANGE
+        going = in_range & (abs(misfit - last[active]) > SETTLED * misfit)
         last[active] = misfit
         active, r = active[going], r[going]
         if not len(active) or not len(free):
             break
         jacobian = np.swapaxes(r[:, 1:] - r[:, :1], 1, 2) / NUDGE
         lengths = np.linalg.norm(jacobian, axis=1, keepdims=True) + 1e-300
-        step = (np.linalg.pinv(jacobian / lengths, 1e-10) @ r[:, 0, :, None])[..., 0] / lengths[
-            :, 0
-        ]
+        inverse = np.linalg.pinv(jacobian / lengths, 1e-10)  # of columns made equally long
+        step = (inverse @ r[:, 0, :, None])[..., 0] / lengths[:, 0]
         too_long = np.maximum(abs(step / longest_steps[free]).max(axis=1, keepdims=True), 1)
         theta[np.ix_(active, free)] -= np.nan_to_num(step / too_long)
     return best

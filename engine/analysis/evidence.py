@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, replace
 
-from ..descent import SCHEDULES, Plan, Run, execute
+from ..descent import SCHEDULES, Plan, Run
 from .causes import Cause, UnequalSizes, find_causes
 from .convergence import converged_at, ends_close, later_miss, with_tail
 from .divergence import error_scale
 from .oscillation import FURTHER_OFF, ends_further_off, stays_further_off
-from .plateau import Plateau, full_batch_twin
+from .plateau import Plateau, full_batch_twin, run_again
 from .stalling import Stall
 from .survey import RateSurvey
 from .verdict import Trial, Verdict
@@ -163,18 +163,19 @@ def _hovering(trial: Trial, plateau: Plateau) -> Hovering:
         plateau.one_sided,
         batches_to_blame=full_batch_twin(run) is not None,
         rate_to_blame=_does_better(run, 1 / OTHER_RATE),
-        decay_cures=run.plan.can_carry_on
-        and converged_at(_again(run, replace(run.plan, schedule="cosine"))) is not None,
+        decay_cures=_decay_cures(run),
     )
 
 
+def _decay_cures(run: Run) -> bool:
+    if not run.plan.can_carry_on:
+        return False  # it is on a cosine already
+    return converged_at(run_again(run, replace(run.plan, schedule="cosine"))) is not None
+
+
 def _does_better(run: Run, factor: float) -> bool:
-    other = _again(run, run.plan.with_rates_times(factor))
+    other = run_again(run, run.plan.with_rates_times(factor))
     if other.ending == "overflow":
         return False
     start, ours, theirs = run.excess[0], run.ledger.recent_error(), other.ledger.recent_error()
     return bool(theirs < CLEARLY_LESS * ours or 0 < 2 * (start - ours) < start - theirs)
-
-
-def _again(run: Run, plan: Plan) -> Run:
-    return execute(run.problem, replace(plan, tolerance=None), kept=2, until=run.steps)

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..descent import LOSSES, Run, execute, run_sequentially
+from ..descent import LOSSES, Plan, Run, execute, run_sequentially
 from ..errors import InputError
 from ..limits import MAX_WORK
+from ..model import Problem
 from ..support import Floats, count, listing, may_overflow
 from .layouts import with_sample_deviation
 
@@ -129,16 +130,16 @@ def _slips(run: Run) -> Iterator[tuple[Slipped, Floats]]:
 def _other_losses(run: Run) -> Iterator[tuple[str, Run]]:
     for name in LOSSES:
         if name != run.plan.loss:
-            yield name, execute(run.problem, replace(run.plan, loss=name), 2, accounted=False)
+            yield name, _end_of(run.problem, replace(run.plan, loss=name))
 
 
 def _other_runs(run: Run) -> Iterator[tuple[str, Run]]:
     problem, plan = run.problem, run.plan
     yield from _other_losses(run)
-    yield "step-fewer", execute(problem, replace(plan, steps=plan.steps - 1), 2, accounted=False)
-    yield "step-more", execute(problem, replace(plan, steps=plan.steps + 1), 2, accounted=False)
+    yield "step-fewer", _end_of(problem, replace(plan, steps=plan.steps - 1))
+    yield "step-more", _end_of(problem, replace(plan, steps=plan.steps + 1))
     if problem.scaling in ("standard", "divide") and problem.rows > 1:
-        yield "sample-deviation", execute(with_sample_deviation(problem), plan, 2, accounted=False)
+        yield "sample-deviation", _end_of(with_sample_deviation(problem), plan)
     if problem.design.intercept:
         yield "no-intercept", _without_intercept(run)
     if plan.method.is_plain and plan.steps * plan.step_work * plan.size <= MAX_WORK:
@@ -149,6 +150,9 @@ def _without_intercept(run: Run) -> Run:
     """Its weights keep a zero in the intercept's place, which a rate of zero holds there."""
     rates, start = run.plan.rates, run.plan.start_weights
     rates[0] = start[0] = 0
-    return execute(
-        run.problem, replace(run.plan, rate=tuple(rates), start=tuple(start)), 2, accounted=False
-    )
+    return _end_of(run.problem, replace(run.plan, rate=tuple(rates), start=tuple(start)))
+
+
+def _end_of(problem: Problem, plan: Plan) -> Run:
+    """A run of which only the end is wanted."""
+    return execute(problem, plan, kept=2, accounted=False)

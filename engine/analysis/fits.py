@@ -32,9 +32,8 @@ class Fit:
     def starts_at_zero(self) -> bool:
         """As nearly as the digits can tell."""
         rounding = np.nan_to_num(self.layout.tolerance[0], posinf=0)
-        return bool(
-            (abs(self.start) <= 1e-3 * abs(self.layout.weights[:2]).max() + 3 * rounding).all()
-        )
+        allowed = 1e-3 * abs(self.layout.weights[:2]).max() + 3 * rounding
+        return bool((abs(self.start) <= allowed).all())
 
 
 def first_steps(counts: Ints) -> list[Ints]:

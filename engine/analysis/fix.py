@@ -57,10 +57,10 @@ def find_fix(trial: Trial, survey: RateSurvey) -> Fix | None:
             return Fix(
                 changed,
                 fixed,
-                step,
-                fixed.plan.steps > run.plan.steps,
-                _moves_the_optimum(run.problem, fixed.problem),
-                faster,
+                converged_at=step,
+                longer=fixed.plan.steps > run.plan.steps,
+                moves_the_optimum=_moves_the_optimum(run.problem, fixed.problem),
+                faster=faster,
             )
     return None
 
@@ -79,9 +79,8 @@ def _candidates(run: Run, verdict: Verdict) -> Iterator[Changes]:
         yield {}
 
     # Under a penalty, dividing a column changes the model. Centring it does not.
-    harmless = (
-        CENTRED.get(run.problem.scaling, run.problem.scaling) if run.problem.ridge else "standard"
-    )
+    current = run.problem.scaling
+    harmless = CENTRED.get(current, current) if run.problem.ridge else "standard"
     standard = {"scaling": harmless}
     scaled: Changes = standard if _scaling_helps(run, harmless) else {}
     if scaled:
@@ -113,16 +112,15 @@ def _candidates(run: Run, verdict: Verdict) -> Iterator[Changes]:
 
 
 def _scaling_helps(run: Run, scaling: str) -> bool:
-    now, then = (
-        Theory(each, run.plan.setup) for each in (run.problem, _scaled(run.problem, scaling))
-    )
+    now = Theory(run.problem, run.plan.setup)
+    then = Theory(_scaled(run.problem, scaling), run.plan.setup)
     return then.felt_condition_number < now.felt_condition_number / 2
 
 
 def _scaled(problem: Problem, scaling: str) -> Problem:
-    return (
-        problem if scaling == problem.scaling else problem.rescaled(scaling, problem.scale_target)
-    )
+    if scaling == problem.scaling:
+        return problem
+    return problem.rescaled(scaling, problem.scale_target)
 
 
 def _moves_the_optimum(before: Problem, after: Problem) -> bool:
@@ -172,12 +170,8 @@ def _watchable_rate(theory: Theory) -> list[float]:
         return []
     power = math.floor(math.log10(theory.best_rate))
     for rate in (float(f"{digit}e{power - down}") for down in range(3) for digit in (5, 2, 1)):
-        needed = theory.forecast.steps_to_converge(rate)
-        if (
-            rate < theory.best_rate
-            and needed
-            and WATCHABLE_STEPS <= needed <= theory.setup.steps / 2
-        ):
+        needed = theory.forecast.steps_to_converge(rate) or math.inf
+        if rate < theory.best_rate and WATCHABLE_STEPS <= needed <= theory.setup.steps / 2:
             return [rate]
     return []
 

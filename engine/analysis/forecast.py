@@ -144,10 +144,8 @@ class Forecast:
         # A weight that swings can miss again between two far-apart looks, so look densely beyond.
         for _ in range(RESCANS):
             spacing = math.ceil(max(miss, 1) / (2 * SCAN))
-            earlier, miss = (
-                miss,
-                self._last_miss(rate, max(miss, 0) + spacing * np.arange(SCAN, dtype=float)),
-            )
+            earlier = miss
+            miss = self._last_miss(rate, max(earlier, 0) + spacing * np.arange(SCAN, dtype=float))
             if miss < earlier + spacing * SCAN / 4:
                 break
         if miss < 0:

@@ -75,6 +75,11 @@ class Layout:
         return bool(np.ptp(self.weights, axis=0).any())
 
     @property
+    def has_still_weight(self) -> bool:
+        """Whether some weight never changes."""
+        return not np.ptp(self.weights, axis=0).all()
+
+    @property
     def scale(self) -> float:
         """The size of the first weights."""
         return float(abs(self.weights[:2]).max()) or 1.0
@@ -96,18 +101,16 @@ class Log:
     @lazy
     def finite(self) -> int:
         """How many records come before the first NaN or overflow."""
-        values = np.array([self.column(j).values for j in self.varying]).reshape(
-            -1, len(self.counts)
-        )
-        fine = np.asarray((abs(values) < LARGEST).all(axis=0))
+        fine = np.ones(len(self.counts), bool)
+        for j in self.varying:
+            fine &= abs(self.column(j).values) < LARGEST
         return len(fine) if fine.all() else int(fine.argmin())
 
     @lazy
     def checked(self) -> Ints:
         """The first finite records, then some further and further apart, up to the last."""
-        later = np.geomspace(
-            FIRST_RECORDS, max(self.finite, FIRST_RECORDS), CHECKED_RECORDS - FIRST_RECORDS
-        )
+        last = max(self.finite, FIRST_RECORDS)
+        later = np.geomspace(FIRST_RECORDS, last, CHECKED_RECORDS - FIRST_RECORDS)
         records = np.union1d(np.arange(FIRST_RECORDS), later.round().astype(np.int64) - 1)
         return records[records < self.finite]
 
@@ -170,17 +173,12 @@ def _counts_up(column: PrintedColumn, has_spare_columns: bool) -> bool:
     values = column.values
     if not (np.isfinite(values).all() and (values == values.round()).all()):
         return False
-    rising = (
-        len(values) > 1
-        and values[0] >= 0
-        and values[-1] <= MAX_STEPS
-        and (np.diff(values) > 0).all()
-    )
-    evenly = (
-        len(values) > 2
-        and np.ptp(np.diff(values)[1:-1] if len(values) > 3 else np.diff(values)) == 0
-    )
-    return bool(rising and (has_spare_columns or (evenly and column.texts[0].isdigit())))
+    gaps = np.diff(values)
+    if not (len(gaps) and (gaps > 0).all() and values[0] >= 0 and values[-1] <= MAX_STEPS):
+        return False
+    # The first and last lines are often printed out of turn.
+    evenly = len(gaps) > 1 and np.ptp(gaps[1:-1] if len(gaps) > 2 else gaps) == 0
+    return bool(has_spare_columns or (evenly and column.texts[0].isdigit()))
 
 
 def usual_scalings(problem: Problem) -> list[Problem]:
@@ -208,5 +206,5 @@ def with_sample_deviation(problem: Problem) -> Problem:
 
 
 def _same_units(first: Problem, second: Problem) -> bool:
-    pairs = zip(vars(first.scaler).values(), vars(second.scaler).values(), strict=True)
-    return all(np.array_equal(*pair) for pair in pairs)
+    one, other = first.scaler, second.scaler
+    return np.array_equal(one.shift, other.shift) and np.array_equal(one.scale, other.scale)

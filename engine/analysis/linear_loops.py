@@ -57,9 +57,7 @@ class _Model:
         """T, transposed so that states are rows."""
         size, width = self.size, self.width
         unit = 2.0 ** np.ceil(np.log2(1e6 * (self.layout.scale + abs(self.data.xy).max())))
-        states = (
-            np.eye(width + 1, width) * unit
-        )  # large, so that subtracting the last loses nothing
+        states = np.eye(width + 1, width) * unit  # large, so subtracting the last loses nothing
         rate, constant = (each[:, None, None] for each in self.constants(loop, theta))
         w, m = loop.step(self.data, states[:, :size], states[:, size:], rate, constant)
         matrices = np.zeros((len(theta), width + 1, width + 1))
@@ -74,11 +72,15 @@ class _Model:
         states[-1] = 0
         states[-1, :size], states[-1, -1] = self.layout.weights[0], 1
         if self.loops[0].memory == "first gradient":
-            states[:-1, size:-1], states[-1, size:-1] = (
-                self.data.xx,
-                self.data.gradient(states[-1, :size]),
-            )
+            states[:-1, size:-1] = self.data.xx
+            states[-1, size:-1] = self.data.gradient(states[-1, :size])
         return states
+
+    def _bounds(self) -> Floats:
+        """Further equations, which pull each unknown very weakly towards zero."""
+        sizes = np.repeat([self.layout.scale, 1e3 * abs(self.data.xy).max() + 1], self.size)
+        farthest = FARTHEST_START * sizes[: self.unknowns, None]
+        return np.eye(self.unknowns, self.unknowns + 1) / farthest
 
     @may_overflow
     def solve(self, which: Ints, theta: Floats) -> tuple[Floats, Floats]:
@@ -98,21 +100,15 @@ class _Model:
         failed = ~(abs(system).max(axis=(1, 2)) < OUT_OF_RANGE)
         system[failed] = 0
 
-        sizes = np.repeat([self.layout.scale, 1e3 * abs(self.data.xy).max() + 1], self.size)
-        bounds = np.eye(self.unknowns, self.unknowns + 1) / (
-            FARTHEST_START * sizes[: self.unknowns, None]
-        )
-        system = np.concatenate(
-            [system, np.broadcast_to(bounds, (len(system), *bounds.shape))], axis=1
-        )
+        bounds = np.broadcast_to(self._bounds(), (len(system), self.unknowns, self.unknowns + 1))
+        system = np.concatenate([system, bounds], axis=1)
         r = np.asarray(np.linalg.qr(system, mode="r"))
         change = np.linalg.solve(r[:, :-1, :-1], -r[:, :-1, -1:])
         residuals = (system[..., :-1] @ change)[..., 0] + system[..., -1]
         residuals[failed] = np.nan
         printed = np.isfinite(self.layout.tolerance).ravel()
-        return residuals[:, : len(printed)][:, printed], self.layout.weights[0] + change[
-            :, : self.size, 0
-        ]
+        starts = self.layout.weights[0] + change[:, : self.size, 0]
+        return residuals[:, : len(printed)][:, printed], starts
 
     def refined(
         self, which: Ints, guesses: Floats, longest_steps: Floats = LONGEST_STEPS
@@ -125,16 +121,12 @@ class _Model:
 
     def searched(self, rates: Floats) -> list[tuple[Loop, Floats]]:
         """Each loop that nearly fits, with its parameters."""
-        seconds = {"": np.ones(1), "momentum": 1 - MOMENTA, "penalty": PENALTIES}[
-            self.loops[0].constant
-        ]
-        grid = np.log(
-            [
-                (rate / second if self.loops[0].constant == "momentum" else rate, second)
-                for second in seconds
-                for rate in rates
-            ]
-        )
+        constant = self.loops[0].constant
+        seconds = {"": np.ones(1), "momentum": 1 - MOMENTA, "penalty": PENALTIES}[constant]
+        pairs = np.array([(rate, second) for second in seconds for rate in rates])
+        if constant == "momentum":
+            pairs[:, 0] /= pairs[:, 1]  # from the rate to the speed
+        grid = np.log(pairs)
         count = len(self.loops)
         residuals, _ = self.solve(np.repeat(np.arange(count), len(grid)), np.tile(grid, (count, 1)))
         misfit = misfit_of(residuals).reshape(count, len(seconds), len(rates))

@@ -132,7 +132,7 @@ def _judged(fit: Fit, rate: float | None) -> _Judged:
     return _Judged("printed-loss" if slip == "none" else slip, fit, loss, wrong)
 
 
-def rate_factor(fit: Fit, loss: str) -> float:
+def _rate_factor(fit: Fit, loss: str) -> float:
     """A fit's rate as a multiple of the rate in the student's code."""
     if METHODS[fit.optimizer].is_adaptive:
         return 1.0
@@ -141,15 +141,13 @@ def rate_factor(fit: Fit, loss: str) -> float:
 
 
 def _at_convention(fit: Fit, rate: float, loss: str) -> Fit | None:
-    exact = rate * rate_factor(fit, loss)
+    exact = rate * _rate_factor(fit, loss)
     # Some courses average the gradients, v = β·v + (1 − β)·g, which is momentum at a lower rate.
     found = fit.at_rate(exact)
     if found or not fit.constant:
         return found
-    return next(
-        filter(None, (fit.at_rate(exact * (1 - beta)) for beta in (round(fit.constant, 2), 0.9))),
-        None,
-    )
+    betas = (round(fit.constant, 2), 0.9)
+    return next(filter(None, (fit.at_rate(exact * (1 - beta)) for beta in betas)), None)
 
 
 def _unexplained(layout: Layout, rate: float | None, slip: str = "unknown") -> Fit:
@@ -178,27 +176,21 @@ def _plan(fit: Fit, rate: float, loss: str, steps: int) -> Plan:
     return replace(setup, steps=steps, hyper=hyper, start=tuple(fit.start.tolist())).at(rate)
 
 
-def _steps_at(fit: Fit, counts: Ints) -> Ints:
-    """The loop's steps at these values of the log's counter."""
-    per_count = (fit.steps[1] - fit.steps[0]) // (fit.layout.counts[1] - fit.layout.counts[0])
-    return fit.steps[0] + (counts - fit.layout.counts[0]) * per_count
-
-
-def _all_counts(fit: Fit, log: Log) -> Ints:
-    """Of every record. Without a counter, the fit may have found the lines further apart."""
-    return log.counts * (fit.layout.counts[0] if log.counter is None else 1)
+def _printed_steps(fit: Fit, log: Log) -> Ints:
+    """The loop's steps at every record of the log."""
+    first, second = fit.layout.counts[:2]
+    # Without a counter, the fit may have found the lines further apart.
+    counts = log.counts * first if log.counter is None else log.counts
+    per_count = (fit.steps[1] - fit.steps[0]) // (second - first)
+    return fit.steps[0] + (counts - first) * per_count
 
 
 def _right_plan(fit: Fit, log: Log, stated: float | None, loss: str) -> Plan:
-    own = fit.rate / rate_factor(fit, loss)
-    follows_the_fit = fit.slip == "none" and (
-        not stated or fit.constant or math.isclose(own, stated)
-    )
-    rate = _simplest(own) if follows_the_fit or not stated else stated
-    steps = int(_steps_at(fit, _all_counts(fit, log))[-1])
-    plan = _plan(
-        replace(fit, constant=round(fit.constant, 3)), rate, loss, min(max(steps, 1), MAX_STEPS)
-    )
+    own = fit.rate / _rate_factor(fit, loss)
+    follows_the_fit = fit.slip == "none" and (fit.constant or math.isclose(own, stated or own))
+    rate = stated if stated and not follows_the_fit else _simplest(own)
+    steps = min(max(int(_printed_steps(fit, log)[-1]), 1), MAX_STEPS)
+    plan = _plan(replace(fit, constant=round(fit.constant, 3)), rate, loss, steps)
     return (replace(plan, start="zeros") if fit.starts_at_zero else plan).within(FORECAST_COST)
 
 
@@ -213,7 +205,7 @@ def _simplest(value: float) -> float:
 
 def _path(fit: Fit, log: Log, right: Plan) -> Trajectory:
     layout, records = fit.layout, milestones(log.finite - 1, DRAWN_RECORDS)
-    steps = _steps_at(fit, _all_counts(fit, log))[records]
+    steps = _printed_steps(fit, log)[records]
     weights = np.column_stack([log.column(j).values[records] for j in layout.columns])
     if len(layout.columns) < right.size:  # an intercept that was not printed is the right loop's
         weights = np.column_stack([weights_after(layout.problem, right, steps)[:, 0], weights])
@@ -229,19 +221,11 @@ def _departure(fit: Fit, right: Plan) -> Departure | None:
         here, there = layout.weights[k : k + 2]
         gap = fit.steps[k + 1 : k + 2] - fit.steps[k]
         (wanted,) = weights_after(layout.problem, replace(right, start=tuple(here)), gap)
-        misses = np.nan_to_num(
-            abs(there - wanted)
-            / (4 * layout.tolerance[k : k + 2].max(axis=0) + 1e-3 * abs(wanted - here) + 1e-300)
-        )
+        allowed = 4 * layout.tolerance[k : k + 2].max(axis=0) + 1e-3 * abs(wanted - here)
+        misses = np.nan_to_num(abs(there - wanted) / (allowed + 1e-300))
         if misses.max() > 1:
-            j = int(misses.argmax())
-            return Departure(
-                int(layout.counts[k]),
-                int(layout.counts[k + 1]),
-                j,
-                there[j] - here[j],
-                wanted[j] - here[j],
-            )
+            j, (first, last) = int(misses.argmax()), layout.counts[k : k + 2].tolist()
+            return Departure(first, last, j, there[j] - here[j], wanted[j] - here[j])
     return None
 
 

@@ -18,7 +18,7 @@ from .slips import PLAIN, RIGHT_LOOPS, Loop, faulty_loops, penalised_loops
 DOUBLE, SINGLE = 2e-14, 3e-8  # a step's relative rounding
 FULLY_SEARCHED = 8  # layouts in which every slip is tried
 SHARP = 300  # roundings
-STRIDES = (10, 100, 1000, 5, 20, 50)  # between lines that have no counter
+STRIDES = (10, 100, 1000, 5, 20, 50)  # steps between lines that have no counter
 FEWEST_RECORDS = 3
 
 
@@ -33,9 +33,9 @@ def find_fits(problem: Problem, log: Log, rate: float | None) -> list[Fit]:
             spaced = [
                 replace(each, counts=each.counts * stride).in_precision(DOUBLE) for each in layouts
             ]
-            found = _plain(spaced, rate) or (
-                [] if fits else fit_linear_loops(_faulty(problem), spaced[0], rate)
-            )
+            found = _plain(spaced, rate)
+            if not (found or fits):
+                found = fit_linear_loops(_faulty(problem), spaced[0], rate)
             if any(_keeps_to_the_rate(fit, rate) for fit in found):
                 return found
     if rate and fits and fits[0].layout.moves and not any(_settles_it(fit, rate) for fit in fits):
@@ -84,13 +84,12 @@ def _search(layouts: Sequence[Layout], rate: float | None) -> list[Fit]:
                 fits += filter(None, [fit_one(layout, rate)])
         if any(_settles_it(fit, rate) for fit in fits):
             break
-    if fits and not np.ptp(fits[0].layout.weights, axis=0).all():
+    if fits and fits[0].layout.has_still_weight:
         # A weight that never moves says nothing of its column's units.
         found = fits[0].layout
-        for layout in (
-            each for each in searched if each.columns == found.columns and each is not found
-        ):
-            fits += fit_linear_loops(_faulty(layout.problem), layout, rate)
+        for layout in searched:
+            if layout.columns == found.columns and layout is not found:
+                fits += fit_linear_loops(_faulty(layout.problem), layout, rate)
     return fits
 
 

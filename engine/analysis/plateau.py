@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..descent import PARTS, SCHEDULES, Run, execute
+from ..descent import PARTS, SCHEDULES, Plan, Run, execute
 from ..support import may_overflow
 from .convergence import ends_close, with_tail
 from .theory import Theory
@@ -50,13 +50,16 @@ def find_plateau(run: Run, theory: Theory) -> Plateau | None:
     return Plateau(_is_one_sided(stretch))
 
 
+def run_again(run: Run, plan: Plan) -> Run:
+    """Another plan, for just as many steps as the run took."""
+    return execute(run.problem, replace(plan, tolerance=None), kept=2, until=run.steps)
+
+
 def full_batch_twin(run: Run) -> Run | None:
     """The same run on the full batch, if that does much better. Then the batches are to blame."""
     if run.plan.full_batch:
         return None
-    twin = execute(
-        run.problem, replace(run.plan.on_full_batch(), tolerance=None), kept=2, until=run.steps
-    )
+    twin = run_again(run, run.plan.on_full_batch())
     better = twin.ledger.recent_error() < run.ledger.recent_error() / BETTER
     return twin if twin.ending != "overflow" and (better or ends_close(twin)) else None
 
@@ -71,7 +74,7 @@ def _drifts_down(run: Run, theory: Theory) -> bool:
     """Whether the error is mostly distance that is still being covered, however slowly."""
     plan = run.plan
     if plan.method.is_linear and not SCHEDULES[plan.schedule].runs_out:
-        # The average of such runs follows the full-batch forecast
+        # The average of such runs follows the full-batch forecast.
         forecast, rate = theory.forecast_for(plan), plan.mean_rate(run.steps)
         distance = run.problem.excess(forecast.weights(rate, run.steps))
         if rate < forecast.limit and distance > run.ledger.recent_error() * (1 - 1 / BETTER):

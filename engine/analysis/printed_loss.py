@@ -24,7 +24,7 @@ class LossCheck(NamedTuple):
 
 
 @may_overflow
-def conventions_for(printed: Printed, mse: Floats, uncertainty: Floats, rows: int) -> list[str]:
+def _conventions_for(printed: Printed, mse: Floats, uncertainty: Floats, rows: int) -> list[str]:
     """Those under which these MSEs, over so many rows, print as these digits."""
     values, tolerance = (each[: len(mse)] for each in printed)
     known = np.isfinite(mse)
@@ -46,11 +46,8 @@ def mse_of(layout: Layout) -> tuple[Floats, Floats]:
     """In the optimizer's units, at the printed weights; and how far their rounding can move it."""
     problem = layout.problem
     mse = problem.objective(layout.weights) / problem.mse_unit
-    shift = (
-        np.nan_to_num(layout.tolerance, posinf=0)
-        @ np.linalg.norm(problem.root, axis=0)
-        / problem.rows**0.5
-    )
+    rounding = np.nan_to_num(layout.tolerance, posinf=0)
+    shift = rounding @ np.linalg.norm(problem.root, axis=0) / problem.rows**0.5  # of a prediction
     return mse, 2 * shift * (2 * np.sqrt(problem.excess(layout.weights) / problem.mse_unit) + shift)
 
 
@@ -58,7 +55,7 @@ def has_matching_loss(layout: Layout) -> bool:
     """Whether some column is the loss at the printed weights, which confirms the layout."""
     mse, uncertainty = mse_of(layout)
     return any(
-        conventions_for(extra.printed, mse, uncertainty, layout.problem.rows)
+        _conventions_for(extra.printed, mse, uncertainty, layout.problem.rows)
         for extra in layout.extras
     )
 
@@ -73,12 +70,11 @@ def check_loss(fit: Fit, run: Run) -> LossCheck:
     for extra in layout.extras:
         for mse, rows in readings:
             # Where the error was larger, or is one row's, the same rounding counts for more.
-            allowed = (
-                uncertainty * np.fmax(mse / now, 1)
-                if rows == run.plan.rows
-                else np.fmax(uncertainty, 1e-3 * now) * 10
-            )
-            if names := conventions_for(extra.printed, mse, allowed, rows):
+            if rows == run.plan.rows:
+                allowed = uncertainty * np.fmax(mse / now, 1)
+            else:
+                allowed = np.fmax(uncertainty, 1e-3 * now) * 10
+            if names := _conventions_for(extra.printed, mse, allowed, rows):
                 return LossCheck(min(names, key=lambda name: name == ROOT))
     suspects = [
         extra
@@ -106,18 +102,20 @@ def _readings(run: Run, steps: Ints) -> Iterator[tuple[Floats, int]]:
     epoch = plan.steps_per_epoch
     sizes = np.diff(np.minimum(np.arange(epoch + 1) * plan.batch, plan.rows))
     for weights in (None, sizes):
-        means = [
-            np.average(
-                run.batch_losses(run.replay(np.arange(step - epoch, step)))[0], weights=weights
-            )
-            if step >= epoch
-            else np.nan
-            for step in steps.tolist()
-        ]
+        means = [_epoch_mean(run, step, weights) for step in steps.tolist()]
         yield np.array(means) / problem.mse_unit, plan.rows
     last_batch = problem.working_rows[-sizes[-1] :]
     errors = run.replay(steps).weights @ last_batch[:, :-1].T - last_batch[:, -1]
     yield (errors**2).mean(axis=1), int(sizes[-1])
+
+
+def _epoch_mean(run: Run, step: int, weights: Ints | None) -> float:
+    """Of the batches' own MSEs, through the epoch that ends at this step."""
+    first = step - run.plan.steps_per_epoch
+    if first < 0:
+        return np.nan
+    own, _ = run.batch_losses(run.replay(np.arange(first, step)))
+    return float(np.average(own, weights=weights))
 
 
 def _looks_like_a_loss(extra: Extra, layout: Layout, mse: Floats) -> bool:

@@ -35,9 +35,8 @@ class _Simulation(NamedTuple):
     def residuals(self, theta: Floats, records: int) -> Floats:
         """For the first records."""
         layout, steps = self.layout, self.steps[:records]
-        plan = replace(self.setup, start=tuple(theta[1:] * layout.scale)).at(
-            float(np.exp(theta[0]))
-        )
+        rate, start = float(np.exp(theta[0])), theta[1:] * layout.scale
+        plan = replace(self.setup, start=tuple(start)).at(rate)
         weights = weights_after(layout.problem, plan, steps)
         tolerance = layout.tolerance[: len(steps)]
         return ((weights - layout.weights[: len(steps)]) / tolerance)[np.isfinite(tolerance)]
@@ -71,9 +70,8 @@ class _Simulation(NamedTuple):
 
     def search(self, guesses: Sequence[Floats]) -> Fit | None:
         """From the best of these guesses."""
-        return self.fit(
-            min(guesses, key=lambda theta: float(misfit_of(self.residuals(theta, GUESSED_RECORDS))))
-        )
+        misfits = [misfit_of(self.residuals(theta, GUESSED_RECORDS)) for theta in guesses]
+        return self.fit(guesses[int(np.argmin(misfits))])
 
 
 def _simulation(layout: Layout, steps: Ints, **settings: Any) -> _Simulation | None:
@@ -82,11 +80,8 @@ def _simulation(layout: Layout, steps: Ints, **settings: Any) -> _Simulation | N
         problem.rows, problem.size, steps=1, loss="half_mse", shuffle=False, **settings
     )
     steps = steps[steps * setup.step_cost <= SIMULATED_COST]
-    return (
-        _Simulation(layout, setup, steps)
-        if len(steps) >= min(GUESSED_RECORDS, len(layout.counts))
-        else None
-    )
+    enough = len(steps) >= min(GUESSED_RECORDS, len(layout.counts))
+    return _Simulation(layout, setup, steps) if enough else None
 
 
 def fit_rows_in_order(layout: Layout, stated_rate: float | None, batch_size: int = 1) -> Fit | None:
@@ -98,9 +93,9 @@ def fit_rows_in_order(layout: Layout, stated_rate: float | None, batch_size: int
     by_step = [steps - steps[0] // per_epoch * per_epoch for steps in first_steps(counts)]
     for steps in (by_epoch, *by_step):
         if simulation := _simulation(layout, steps, batch_size=batch_size):
-            starts = (
-                [layout.weights[0], np.zeros(problem.size)] if steps[0] else [layout.weights[0]]
-            )
+            starts = [layout.weights[0]]
+            if steps[0]:
+                starts.append(np.zeros(problem.size))
             guesses = [simulation.guess(rate, start) for rate in rates[::2] for start in starts]
             if steps is by_epoch:
                 guesses += [simulation.guess(rate / per_epoch, starts[0]) for rate in rates[::2]]
@@ -130,9 +125,8 @@ def fit_adaptive(layout: Layout, stated_rate: float | None) -> Fit | None:
                 guesses.append(simulation.guess(rate, _start_before(simulation, rate)))
             if stated_rate and steps[0] == 1 and len(first) <= EVERY_PAIR_UP_TO:
                 # A first step that jumped over the valley came from the other side.
-                (length,) = abs(
-                    weights_after(layout.problem, simulation.setup.at(stated_rate), steps[:1])
-                )
+                plan = simulation.setup.at(stated_rate)
+                (length,) = abs(weights_after(layout.problem, plan, steps[:1]))
                 for signs in product((1, -1), repeat=len(first)):
                     guesses.append(simulation.guess(stated_rate, first + signs * length))
             if fit := simulation.search(guesses):
@@ -147,9 +141,8 @@ def _start_before(simulation: _Simulation, rate: float) -> Floats:
     start = layout.weights[0] - direction * rate * min(simulation.steps[0], 1)
     for _ in range(2):
         plan = replace(simulation.setup, start=tuple(start)).at(rate)
-        start = (
-            start + layout.weights[0] - weights_after(layout.problem, plan, simulation.steps[:1])[0]
-        )
+        (reached,) = weights_after(layout.problem, plan, simulation.steps[:1])
+        start = start + layout.weights[0] - reached
     return start
 
 
@@ -163,9 +156,8 @@ def fit_integers(layout: Layout, stated_rate: float | None) -> Fit | None:
     if stated_rate:
         candidates = stated_rate * np.array([2, 1, 2 * data.rows, data.rows], float)
     else:
-        candidates = (
-            np.geomspace(1e-4, 1e2, INTEGER_RATES) * data.rows / layout.problem.spectrum.steepest
-        )
+        steepest = layout.problem.spectrum.steepest
+        candidates = np.geomspace(1e-4, 1e2, INTEGER_RATES) * data.rows / steepest
     for cuts_the_change in (False, True):
         rates, w = candidates, np.tile(weights[0], (len(candidates), 1))
         for printed, gap in zip(weights[1:], np.diff(steps), strict=True):
@@ -177,11 +169,6 @@ def fit_integers(layout: Layout, stated_rate: float | None) -> Fit | None:
             agree = (w == printed).all(axis=1)
             rates, w = rates[agree], w[agree]
         if len(rates):
-            return Fit(
-                "integer",
-                layout,
-                float(rates[len(rates) // 2 if not stated_rate else 0]),
-                weights[0],
-                steps,
-            )
+            rate = rates[0] if stated_rate else rates[len(rates) // 2]
+            return Fit("integer", layout, float(rate), weights[0], steps)
     return None

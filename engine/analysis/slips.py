@@ -94,7 +94,7 @@ def _in_turn(groups: Sequence[list[int]]) -> Loop:
     def step(
         data: LoopData, w: Floats, m: Floats, rate: Floats, _: Floats
     ) -> tuple[Floats, Floats]:
-        w = w + 0 * rate
+        w = w + 0 * rate  # a copy for each rate
         for group in groups:
             w[..., group] -= rate * data.gradient(w)[..., group]
         return w, m
@@ -167,9 +167,8 @@ def faulty_loops(size: int, intercept: bool) -> list[Loop]:
     loops += map(_reordered, dict.fromkeys(orders))
     if intercept:
         loops.append(_along("missing-intercept", lambda data, w: data.gradient(w * slopes)))
-    loops += map(
-        _uneven, np.unique([*(1 + identity), *(1 - identity), 1 + slopes, 1 - slopes], axis=0)
-    )
+    twice_or_never = [*(1 + identity), *(1 - identity), 1 + slopes, 1 - slopes]
+    loops += map(_uneven, np.unique(twice_or_never, axis=0))
     loops += [_in_turn([[j] for j in each]), _in_turn([[j] for j in each[::-1]])]
     if size > 2:
         loops += [

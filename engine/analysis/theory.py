@@ -80,9 +80,8 @@ class Theory:
         inputs = self.problem.working_rows[:, :-1]
         lengths = np.einsum("ij,ij->i", inputs, inputs)
         row = int(lengths.argmax())
-        rate = 2 / (
-            self.setup.gradient_scale * self.setup.rows * (lengths[row] + self.problem.ridge)
-        )
+        factor = self.setup.gradient_scale * self.setup.rows
+        rate = 2 / (factor * (lengths[row] + self.problem.ridge))
         return SafeRate(float(min(rate, HUGE)), self.problem.design.lines[row])
 
     @property

@@ -42,9 +42,8 @@ class History:
         """The steps of both, in order."""
         steps, slots = np.unique(np.concatenate([self.steps, other.steps]), return_index=True)
         states = np.concatenate([self.states, other.states])
-        return History(
-            steps, states[slots], np.concatenate([self.batch_losses, other.batch_losses])[slots]
-        )
+        batch_losses = np.concatenate([self.batch_losses, other.batch_losses])
+        return History(steps, states[slots], batch_losses[slots])
 
     def thinned(self, most: int) -> "History":
         """About `most` of the steps, chosen in the way that these were."""
@@ -67,9 +66,8 @@ def milestones(steps: int, most: int = KEPT_STEPS) -> Ints:
             np.geomspace(max(dense, 1), steps - 1, most // 4),
             np.linspace(0, steps - 1, most // 6),
         ]
-        anchors = (
-            np.concatenate([np.arange(dense), *spread, [0, steps - 1]]).round().astype(np.int64)
-        )
+        places = np.concatenate([np.arange(dense), *spread, [0, steps - 1]])
+        anchors = places.round().astype(np.int64)
         kept = np.unique(np.concatenate([anchors, anchors + 1]))
     kept.flags.writeable = False
     return kept

@@ -101,7 +101,7 @@ def loop_for(plan: Plan, feed: Feed) -> Compiled:
     )
     known_size = plan.size if plan.size == USUAL_SIZE or long_and_narrow else ANY_SIZE
     rule = plan.method.rule
-    # Lanes know only + − × ÷, which is all that a linear rule needs.
+    # Lanes know only + − × ÷, so that is all that a linear rule may use.
     use_lanes = rule.is_linear and not plan.full_batch
     with _building:
         return _specialised(

@@ -64,22 +64,24 @@ class LineSearch(LeastSquares):
         "update = {rate} × {step} × {g}",
     )
 
+    @property
+    def steer(self) -> Callable[..., float]:
+        """What turns the gradient into the step: the last of the script's functions."""
+        return self.script_functions[-1]
+
     def feed(self, problem: Problem, loss: Loss, full_batch: bool) -> Feed:
         """The triangle, which gives the curvature too."""
-        return Feed(sums_over_triangle, problem.triangle, loss, self.script_functions[-1])
+        return Feed(sums_over_triangle, problem.triangle, loss, self.steer)
 
     def script_set_up(self, problem: Problem) -> list[str]:
         """The triangle."""
-        rows = (
-            "np.vstack([X, np.diag(np.sqrt(len(y) * ridge))])"
-            if problem.ridge
-            else "np.vstack([X, 0 * np.diag(w)])"
-        )
-        return [f'triangle = np.linalg.qr({rows}, mode="r")']
+        # Rows of zeros keep the triangle square, even with fewer rows than weights.
+        below = "np.diag(np.sqrt(len(y) * ridge))" if problem.ridge else "0 * np.diag(w)"
+        return [f'triangle = np.linalg.qr(np.vstack([X, {below}]), mode="r")']
 
     def script_gradient(self, problem: Problem, inputs: str, factor: str) -> list[str]:
         """The gradient, which is then turned into the step."""
-        steer = f"{self.script_functions[-1].__name__}(triangle, {factor}, g, m, v, len(w))"
+        steer = f"{self.steer.__name__}(triangle, {factor}, g, m, v, len(w))"
         return [*super().script_gradient(problem, inputs, factor), steer]
 
 

@@ -88,9 +88,8 @@ class Setup:
     def of(cls, rows: int, size: int, **settings: Any) -> Self:
         """From `descend`'s keywords, which are checked. Those left out have their defaults."""
         own = PLAN_ARGUMENTS.keys() & {each.name for each in fields(cls)}
-        return cls(rows, size, **{name: PLAN_ARGUMENTS[name].default for name in own}).but(
-            **settings
-        )
+        defaults = {name: PLAN_ARGUMENTS[name].default for name in own}
+        return cls(rows, size, **defaults).but(**settings)
 
     def but(self, **settings: Any) -> Self:
         """With some settings changed and checked. The rule's hyperparameters go by name."""

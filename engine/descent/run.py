@@ -35,9 +35,8 @@ class Run:
     known_ledger: Ledger | None = None
 
     def __repr__(self) -> str:
-        settings = (
-            f"{self.plan.method.label}, rate {PLAN_ARGUMENTS['rate'].kind.text(self.plan.rate)}"
-        )
+        rate = PLAN_ARGUMENTS["rate"].kind.text(self.plan.rate)
+        settings = f"{self.plan.method.label}, rate {rate}"
         return f"<Run: {settings}, {count(self.steps, 'step')}; MSE {format_number(self.mse)}>"
 
     @property
@@ -143,7 +142,8 @@ class Run:
         plan = replace(self.plan.lengthened(last), tolerance=None)
         samples = part_ends(self.steps, last, CARRIED_ON_SAMPLES)
         kept = np.union1d(samples, samples[:-1] + 1)  # in pairs, which show a zig-zag
-        history, ledger, ending = _driver(self.problem, plan, True).resume(self.history, kept)
+        driver = _driver(self.problem, plan, accounted=True)
+        history, ledger, ending = driver.resume(self.history, kept)
         return Run(self.problem, plan, history, ending, known_ledger=ledger)
 
     def weights_at(self, step: int) -> Floats:

@@ -17,7 +17,7 @@ NO_GOAL = Goal(_NO_VECTOR, _NO_MATRIX, _NO_MATRIX, _NO_VECTOR, _NO_MATRIX, _NO_V
 
 
 class Tally(NamedTuple):
-    """ "Error" is the MSE above the optimum's. All are floats, so that an array can hold them."""
+    """An error is the MSE above the optimum's. All are floats, so that an array can hold them."""
 
     lowest: float  # error since the last kept step
     highest: float

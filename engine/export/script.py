@@ -14,6 +14,7 @@ from .spreadsheet import csv_bytes
 
 EXPLOSION = 1e20  # times the error at both ends of the run
 JUMP = 1.001  # times the error before
+MSE = "np.mean((X @ w - y) ** 2)"
 ROUNDING_NOTE = (
     "This run magnifies rounding. NumPy adds in another order than the Lab does, so the two paths\n"
     "can part, and this script can end on other weights than the Lab shows."
@@ -145,17 +146,13 @@ def _loop(run: Run) -> list[str]:
 def _report(run: Run) -> list[str]:
     problem, scaler, lines = run.problem, run.problem.scaler, []
     if run.cost != run.mse:
-        objective = (
-            "np.mean((X @ w - y) ** 2) + ridge @ w**2"
-            if problem.ridge
-            else "np.mean((X @ w - y) ** 2)"
-        )
+        objective = f"{MSE} + ridge @ w**2" if problem.ridge else MSE
         times = format_exact(LOSSES[run.plan.loss].value_scale(problem.rows))
         lines.append(f'print("cost:", {times} * ({objective}))')
     if scaler.changes_nothing:
-        return [*lines, 'print("MSE:", np.mean((X @ w - y) ** 2))', 'print("weights:", w.tolist())']
+        return [*lines, f'print("MSE:", {MSE})', 'print("weights:", w.tolist())']
     lines += [
-        'print("MSE:", np.mean((X @ w - y) ** 2) * scale[-1] ** 2)',
+        f'print("MSE:", {MSE} * scale[-1] ** 2)',
         "w = w * scale[-1] / scale[:-1]  # back to the data's units",
     ]
     if scaler.shift.any():

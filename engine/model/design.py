@@ -130,9 +130,9 @@ def build_design(
 ) -> Design:
     """Drop the rows that lack a value, split the rest, and compute the terms."""
     _check_choice(len(frame), target, features)
-    goal = read_feature(frame, target, may_have_levels=False)
+    output = read_feature(frame, target, may_have_levels=False)
     inputs = [read_feature(frame, name) for name in features]
-    needed = [*inputs, goal] if fill == "drop" else [goal]
+    needed = [*inputs, output] if fill == "drop" else [output]
     complete = np.flatnonzero(~np.logical_or.reduce([each.blank for each in needed]))
     if not len(complete):
         raise InputError(f"No row has a value in all of {listing([each.name for each in needed])}.")
@@ -155,8 +155,8 @@ def build_design(
         target,
         tuple(features),
         tuple(terms),
-        train=_stack(terms, train_columns, goal.values[train_rows]),
-        held=_stack(terms, held_columns, goal.values[held]),
+        train=_stack(terms, train_columns, output.values[train_rows]),
+        held=_stack(terms, held_columns, output.values[held]),
         lines=frame.index[train],
         blank_lines={each.name: frame.index[each.blank] for each in needed if each.blank.any()},
         dropped=len(frame) - len(complete),

@@ -18,7 +18,7 @@ from .terms import Level, Power, Term
 
 FILLS = {"drop": "Drop those rows", "mean": "Fill with the mean", "median": "Fill with the median"}
 CATEGORY = re.compile(r"\s*category\s*\(\s*`?(.+?)`?\s*\)\s*")
-FEWEST_ROWS_TO_SUSPECT = 3  # from here, a level for every row marks a name, not a category
+FEWEST_ROWS_TO_SUSPECT = 4  # from here, a level for every row marks a name, not a category
 
 # Numbers as floats, with NaN for a blank; text as a Categorical.
 Column = Any
@@ -49,7 +49,7 @@ class Feature:
         levels = sorted(np.asarray(pd.unique(present)).tolist())
         if len(levels) > MAX_LEVELS:
             raise InputError(f"{self.name} has {len(levels):,} levels; the limit is {MAX_LEVELS}.")
-        if len(levels) == len(present) > FEWEST_ROWS_TO_SUSPECT:
+        if len(levels) == len(present) >= FEWEST_ROWS_TO_SUSPECT:
             raise InputError(
                 f"{self.name} has another level in every row, so it cannot explain anything."
             )

@@ -95,11 +95,7 @@ def parse_formula(text: str, names: Collection[str]) -> Formula:
 
 def _translated(token: re.Match[str], text: str, names: Collection[str], columns: list[str]) -> str:
     """One token as Python. Columns are added to `columns` as they are met."""
-    word = (
-        token[token.lastgroup or 0].translate(SIGNS)
-        if token["other"]
-        else token[token.lastgroup or 0]
-    )
+    word = token["other"].translate(SIGNS) if token["other"] else token[token.lastgroup or 0]
     if token["number"]:
         return f" {min(float(word), sys.float_info.max)!r} "
     if token["function"]:

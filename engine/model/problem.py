@@ -10,8 +10,8 @@ so once R is known, nothing here needs the rows. A ridge penalty λ·Σw², over
 intercept, is the same as further rows √(nλ)·I with targets of zero. R then includes those, and
 `floor`, `excess` and the spectrum are all of that objective.
 
-Weights have shape (..., size). Names that start
-with `working_` are in the optimizer's units, which differ from the data's when columns are scaled.
+Weights have shape (..., size). Names that start with `working_` are in the optimizer's units, which
+differ from the data's when columns are scaled.
 """
 
 from collections.abc import Sequence
@@ -181,9 +181,8 @@ class Problem:
         triangle = self.design.triangle(self.scaler)
         if not self.ridge:
             return triangle
-        penalty_rows = (
-            np.eye(self.size, self.size + 1) * np.sqrt(self.rows * self.penalties)[:, None]
-        )
+        roots = np.sqrt(self.rows * self.penalties)
+        penalty_rows = np.column_stack([np.diag(roots), np.zeros(self.size)])
         return np.asarray(np.linalg.qr(np.vstack([triangle, penalty_rows]), mode="r"))
 
     @property
@@ -231,13 +230,17 @@ class Problem:
 
     @property
     def optimum(self) -> Floats:
-        """The least-squares weights, in the data's units."""
+        """The weights that minimise the objective, in the data's units."""
         return self.scaler.to_original(self.working_optimum)
+
+    @property
+    def _column_sizes(self) -> Floats:
+        """Each column's typical size in the data's units, never so small as to divide by zero."""
+        return np.maximum(self.design.moments.rms[:-1], 1 / MAX_MAGNITUDE)
 
     def denoised(self, weights: Floats) -> Floats:
         """For display, in original units: rounding leaves a weight of zero at 1e-16 or so."""
-        sizes = self.design.moments.rms
-        noise = NOISE_IN_A_WEIGHT * sizes[-1] / np.maximum(sizes[:-1], 1 / MAX_MAGNITUDE)
+        noise = NOISE_IN_A_WEIGHT * self.design.moments.rms[-1] / self._column_sizes
         return np.where(abs(weights) < noise, 0, weights)
 
     @may_overflow
@@ -285,8 +288,7 @@ class Problem:
         """The test of whether weights are close to the optimum."""
         to_original, to_mse = self.scaler.to_original_matrix, (self.mse_unit / self.rows) ** 0.5
         drift = to_original @ self.null_space @ self.null_space.T
-        sizes = np.maximum(self.design.moments.rms[:-1], 1 / MAX_MAGNITUDE)
-        negligible = NEGLIGIBLE * self.spread / sizes
+        negligible = NEGLIGIBLE * self.spread / self._column_sizes
         # With an excess MSE of e, a weight's gap is at most its `reach` × √e.
         reach = np.linalg.norm((to_original - drift) @ self.inverse, axis=1) / to_mse
         least_allowed = allowed_gap(np.where(drift.any(axis=1), 0, self.optimum), negligible)
@@ -306,16 +308,10 @@ class Problem:
         """Whether both the predictions and every weight are near the optimum's."""
         weights_agree = (self.goal.weight_misses(working_weights) <= 1).all(axis=-1)
         # Weights that have exploded along a null direction can cancel by rounding alone.
-        rounding = (
-            ROUNDING
-            * abs(working_weights - self.working_optimum)
-            @ abs(self.goal.triangle[:, :-1]).max(axis=0)
-        )
-        return (
-            weights_agree
-            & (rounding**2 <= self.goal.most)
-            & (self.excess(working_weights) <= self.goal.most)
-        )
+        distances = abs(working_weights - self.working_optimum)
+        rounding = ROUNDING * distances @ abs(self.goal.triangle[:, :-1]).max(axis=0)
+        predictions_agree = self.excess(working_weights) <= self.goal.most
+        return weights_agree & predictions_agree & (rounding**2 <= self.goal.most)
 
     def objective(self, working_weights: Floats) -> Floats:
         """The MSE and any penalty, in the data's units."""

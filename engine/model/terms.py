@@ -51,7 +51,7 @@ class Power:
     @property
     def name(self) -> str:
         """Such as area, area² or (a * b)²."""
-        text = f"{self.formula.text}"
+        text = str(self.formula.text)  # a DataFrame's column can be named by a number
         if self.exponent == 1:
             return text
         base = text if self.formula.is_column else f"({text})"

@@ -174,7 +174,7 @@ class NumberList:
         """A tuple, one of the words, or a lone number where that is asked for."""
         if isinstance(value, str) and value.strip() in self.words:
             return value.strip()
-        items = split_numbers(value) if isinstance(value, str) else value
+        items = _split_numbers(value) if isinstance(value, str) else value
         if isinstance(items, Real) or not isinstance(items, Iterable):
             items = [items]
         numbers = tuple(map(self.kind.read, list(items) or [None]))
@@ -216,7 +216,7 @@ class Named:
         return self.separator.join(f"{name}={self.kinds[name].text(item)}" for name, item in value)
 
 
-def split_numbers(text: str) -> list[str]:
+def _split_numbers(text: str) -> list[str]:
     """The items of a stored list, without its brackets."""
     return re.findall(r"[^\s,;()\[\]，]+", text)
 

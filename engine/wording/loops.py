@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from ..analysis import (
     BlowUp,
     Departure,
@@ -21,35 +19,33 @@ from ..support import count, format_distinct, format_number, format_numbers, lis
 from .slip_table import NEVER_MOVED, SLIP_WORDS, SlipWords
 
 PLAIN_TO_SEE = ("frozen", "integer", "stale-gradient", "printed-loss")  # even with few digits
-SURELY_FEW = 3  # other explanations that are spelled out
+MOST_SPELLED_OUT = 3  # of the other explanations
 PRINT_MORE = "Print the step's number and every weight in each of the first 10 steps."
 
 
 def words_for(found: LoopFindings) -> SlipWords | None:
     """Of the first candidate, if it is a named mistake."""
-    if (
-        found.candidates[0] == "uneven"
-        and found.fit
-        and not np.ptp(found.fit.layout.weights, axis=0).all()
-    ):
+    if found.candidates[0] == "uneven" and found.fit and found.fit.layout.has_still_weight:
         return NEVER_MOVED
     return SLIP_WORDS.get(found.candidates[0])
+
+
+def _shows_nothing(found: LoopFindings) -> bool:
+    return found.candidates[0] == "none" and found.fit is not None and not found.fit.layout.moves
 
 
 def loop_lead(found: LoopFindings) -> str:
     """The answer in one sentence."""
     slip, *others = found.candidates
-    if slip == "none" and found.fit and not found.fit.layout.moves:
+    if _shows_nothing(found):
         return "The weights never change in these lines, so they cannot show what the loop does."
     if slip == "unknown":
         explodes = "The weights explode, and no" if found.blow_up else "No"
         return f"{explodes} loop that we know prints these numbers."
+    if slip == "none" and others:
+        return "These lines fit a right loop, but cannot exclude every mistake."
     if slip == "none":
-        return (
-            "These lines fit a right loop, but cannot exclude every mistake."
-            if others
-            else "Your loop is right."
-        )
+        return "Your loop is right."
     does = (words_for(found) or SLIP_WORDS[slip]).does
     is_sure = not others and found.fit and (is_sharp(found.fit.layout) or slip in PLAIN_TO_SEE)
     return f"Your loop {does}." if is_sure else f"These lines fit a loop that {does}."
@@ -58,7 +54,7 @@ def loop_lead(found: LoopFindings) -> str:
 def loop_details(found: LoopFindings) -> list[str]:
     """What it does, where it first goes wrong, and what else the digits allow."""
     slip, sentences = found.candidates[0], []
-    if slip == "none" and found.fit and not found.fit.layout.moves:
+    if _shows_nothing(found):
         return [
             "Give your learning rate, and check that you store a copy of the weights.",
             PRINT_MORE,
@@ -91,16 +87,12 @@ def _method(found: LoopFindings) -> str:
     method = plan.method.label
     if "momentum" in plan.method.rule.hyper:
         method += f" with β = {format_number(plan.hyper_values[0], 3)}"
-    rows = (
-        "all rows in each step"
-        if plan.full_batch
-        else f"{count(plan.batch, 'row')} at a time, in file order"
-    )
-    columns = (
-        "raw columns"
-        if problem.scaler.changes_nothing
-        else f"{SCALINGS[problem.scaling].lower()} scaling"
-    )
+    rows = "all rows in each step"
+    if not plan.full_batch:
+        rows = f"{count(plan.batch, 'row')} at a time, in file order"
+    columns = "raw columns"
+    if not problem.scaler.changes_nothing:
+        columns = f"{SCALINGS[problem.scaling].lower()} scaling"
     settings = [
         method,
         f"rate {format_number(plan.largest_rate)} for “{LOSSES[plan.loss].label}”",
@@ -141,8 +133,8 @@ def _remarks(found: LoopFindings) -> list[str]:
     if found.jitters:
         remarks.append(
             "The path goes downhill but is noisy, as with batches. We cannot repeat a shuffle, "
-            "and we name "
-            "mistakes only in loops that take all rows at once. Try that, and paste again."
+            "and we name mistakes only in loops that take all rows at once. Try that, and paste "
+            "again."
         )
     return remarks or [
         "Check that this is the table, and these are the columns, that your loop uses.",
@@ -154,10 +146,12 @@ def _other_explanations(candidates: Sequence[str]) -> list[str]:
     others = [SLIP_WORDS[slip] for slip in candidates[1:] if slip in SLIP_WORDS]
     if not others:
         return []
-    sentences = [f"The same digits fit a loop that {words.does}." for words in others[:SURELY_FEW]]
-    if len(others) > SURELY_FEW:
-        sentences.append(f"They fit {count(len(others) - SURELY_FEW, 'other mistake')} too.")
-    tells = dict.fromkeys(words.tell for words in others[:SURELY_FEW])
+    sentences = [
+        f"The same digits fit a loop that {words.does}." for words in others[:MOST_SPELLED_OUT]
+    ]
+    if len(others) > MOST_SPELLED_OUT:
+        sentences.append(f"They fit {count(len(others) - MOST_SPELLED_OUT, 'other mistake')} too.")
+    tells = dict.fromkeys(words.tell for words in others[:MOST_SPELLED_OUT])
     return [*sentences, f"To find out which it is, print {'; and '.join(tells)}."]
 
 
@@ -195,11 +189,9 @@ def glance_sentences(glance: Glance, problem: Problem) -> list[str]:
             ]
         case FinalWeights(optimum_in=layout):
             scaled = layout is not None and not layout.problem.scaler.changes_nothing
-            lead = (
-                "These are the least-squares weights for scaled columns."
-                if scaled
-                else "These are the least-squares weights."
-            )
+            lead = "These are the least-squares weights."
+            if scaled:
+                lead = "These are the least-squares weights for scaled columns."
             return [lead, "Some faulty loops end there too.", PRINT_MORE]
         case Losses():
             return [
