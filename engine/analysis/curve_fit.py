@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..support import Floats, Ints, may_overflow
-from .stalling import HOPELESS
 
 ITERATIONS = 16
 NUDGE = 1e-7  # of a parameter, to measure the Jacobian
@@ -30,8 +29,8 @@ class Solutions(NamedTuple):
 
 @may_overflow
 def misfit_of(residuals: Floats) -> Floats:
-    """The root mean square along the last axis, with no NaN."""
-    return np.nan_to_num(np.sqrt((residuals**2).mean(axis=-1)), nan=OUT_OF_RANGE, posinf=HOPELESS)
+    """The root mean square along the last axis. NaN and overflow fit worst of all."""
+    return np.fmin(np.sqrt((residuals**2).mean(axis=-1)), OUT_OF_RANGE)
 
 
 @may_overflow

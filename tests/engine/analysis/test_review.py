@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import engine
+from engine.analysis.curve_fit import misfit_of
 from engine.analysis.slips import SLIPS
 from engine.descent.plan import Plan
 from engine.descent.run import execute
@@ -184,3 +185,8 @@ def test_a_run_that_explodes_between_its_lines_is_told_so():
     ).sentence
     assert "explode" in sentence
     assert "3.99e-7" in sentence
+
+
+def test_a_guess_that_overflows_fits_worse_than_any_poor_guess():
+    poor, *exploded = misfit_of(np.array([[1e9, 1e9], [1e200, 1], [np.inf, 1], [np.nan, 1]]))
+    assert poor < min(exploded)
