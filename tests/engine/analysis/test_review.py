@@ -190,3 +190,13 @@ def test_a_run_that_explodes_between_its_lines_is_told_so():
 def test_a_guess_that_overflows_fits_worse_than_any_poor_guess():
     poor, *exploded = misfit_of(np.array([[1e9, 1e9], [1e200, 1], [np.inf, 1], [np.nan, 1]]))
     assert poor < min(exploded)
+
+
+@pytest.mark.parametrize(("seed", "every"), [(21, 10), (28, 1)])
+def test_single_rows_are_recognised_though_some_guessed_rates_overflow(seed, every):
+    rng = np.random.default_rng(seed)
+    X, y, stable = random_class(rng)
+    rate = float(f"{stable * rng.uniform(0.05, 0.5) / 3:.1g}")
+    path = students_loop(X, y, "none", rate, 8 * every, np.zeros(X.shape[1]), 1, "rows")
+    log = printed(X, y, path, list(FORMATS)[seed % len(FORMATS)], every)
+    assert engine.review(problem_of(X[:, 1:], y), log).slip == "none"
