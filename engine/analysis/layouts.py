@@ -96,7 +96,7 @@ class Log:
 
     def column(self, number: int) -> PrintedColumn:
         """One of the printout's."""
-        return self.printout.columns[number]
+        return self.printout[number]
 
     @lazy
     def finite(self) -> int:
@@ -155,18 +155,18 @@ class Log:
         return list(dict.fromkeys(orders))[:MOST_ORDERS]
 
 
-def log_of(printout: Printout, size: int) -> Log:
+def log_of(columns: Printout, size: int) -> Log:
     """Find the counter, and set aside what never changes, such as "of 1000" or the rate."""
-    columns = printout.columns
+    records = len(columns[0].values)
     whole = [j for j, column in enumerate(columns) if _counts_up(column, len(columns) > size)]
     counter = whole[0] if whole else None
-    counts = np.arange(1, printout.records + 1) if counter is None else columns[counter].values
+    counts = np.arange(1, records + 1) if counter is None else columns[counter].values
     others = [j for j in range(len(columns)) if j != counter]
     changing = [j for j in others if len(set(columns[j].texts)) > 1]
     # A weight that is frozen never changes either, but it has a decimal point.
     frozen = [j for j in others if j not in changing and not columns[j].texts[0].isdigit()]
     varying = sorted(changing + frozen) if len(changing + frozen) >= size else others
-    return Log(printout, counter, counts.astype(np.int64), tuple(varying))
+    return Log(columns, counter, counts.astype(np.int64), tuple(varying))
 
 
 def _counts_up(column: PrintedColumn, has_spare_columns: bool) -> bool:

@@ -7,7 +7,6 @@ their repeating shape, and a record may take several lines. The text is never ru
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
@@ -69,16 +68,7 @@ class PrintedColumn(NamedTuple):
         return 0.5 * 10**rounding
 
 
-@dataclass(frozen=True)
-class Printout:
-    """The records of a log, in order."""
-
-    columns: tuple[PrintedColumn, ...]
-
-    @property
-    def records(self) -> int:
-        """How many times the loop printed."""
-        return len(self.columns[0].values)
+Printout = tuple[PrintedColumn, ...]  # each has a value for every time that the loop printed
 
 
 class _Line(NamedTuple):
@@ -204,6 +194,4 @@ def _printout(labels: list[str], rows: list[list[str]], weights: int) -> Printou
     if len(labels) != len(columns):
         labels = [""] * len(columns)
     pairs = zip(labels, columns, strict=True)
-    return Printout(
-        tuple(PrintedColumn(name, np.array(texts, float), texts) for name, texts in pairs)
-    )
+    return tuple(PrintedColumn(name, np.array(texts, float), texts) for name, texts in pairs)
