@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..support import Floats, Ints, may_overflow
-from .stalling import HOPELESS
 
 ITERATIONS = 16
 NUDGE = 1e-7  # of a parameter, to measure the Jacobian
@@ -30,8 +29,8 @@ class Solutions(NamedTuple):
 
 @may_overflow
 def misfit_of(residuals: Floats) -> Floats:
-    """The root mean square along the last axis, with no NaN."""
-    return np.nan_to_num(np.sqrt((residuals**2).mean(axis=-1)), nan=OUT_OF_RANGE, posinf=HOPELESS)
+    """The root mean square along the last axis. NaN and overflow fit worst of all."""
+    return np.fmin(np.sqrt((residuals**2).mean(axis=-1)), OUT_OF_RANGE)
 
 
 @may_overflow
@@ -50,22 +49,18 @@ def gauss_newton(residuals: Residuals, guesses: Floats, longest_steps: Floats) -
         r = residuals(np.repeat(active, len(nudges)), nudged).reshape(len(active), len(nudges), -1)
         misfit = misfit_of(r[:, 0])
         better = misfit < best.misfit[active]
-        best.parameters[active[better]], best.misfit[active[better]] = (
-            theta[active[better]],
-            misfit[better],
-        )
-        going = (abs(misfit - last[active]) > SETTLED * misfit) & (
-            misfit_of(r).max(axis=1) < OUT_OF_RANGE
-        )
+        best.parameters[active[better]] = theta[active[better]]
+        best.misfit[active[better]] = misfit[better]
+        in_range = misfit_of(r).max(axis=1) < OUT_OF_RANGE
+        going = in_range & (abs(misfit - last[active]) > SETTLED * misfit)
         last[active] = misfit
         active, r = active[going], r[going]
         if not len(active) or not len(free):
             break
         jacobian = np.swapaxes(r[:, 1:] - r[:, :1], 1, 2) / NUDGE
         lengths = np.linalg.norm(jacobian, axis=1, keepdims=True) + 1e-300
-        step = (np.linalg.pinv(jacobian / lengths, 1e-10) @ r[:, 0, :, None])[..., 0] / lengths[
-            :, 0
-        ]
+        inverse = np.linalg.pinv(jacobian / lengths, 1e-10)  # of columns made equally long
+        step = (inverse @ r[:, 0, :, None])[..., 0] / lengths[:, 0]
         too_long = np.maximum(abs(step / longest_steps[free]).max(axis=1, keepdims=True), 1)
         theta[np.ix_(active, free)] -= np.nan_to_num(step / too_long)
     return best
