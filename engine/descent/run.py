@@ -120,6 +120,8 @@ class Run:
             "epoch": history.steps / self.plan.steps_per_epoch,
             "mse": problem.mse(history.weights),
         }
+        if self.cost_unit != 1 or problem.ridge:
+            columns["cost"] = problem.objective(history.weights) * self.cost_unit
         if len(design.held):
             columns["held-out mse"] = problem.held_mse(history.weights)
         groups = {"": self.trajectory.original_weights}

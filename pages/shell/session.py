@@ -13,10 +13,8 @@ def current() -> Visit:
 
 
 def write_link(link: dict[str, str | list[str]]) -> None:
-    """Put the link in the address bar, unless it is there already."""
-    wanted = {key: value if isinstance(value, list) else [value] for key, value in link.items()}
-    if wanted != _query():
-        st.query_params.from_dict(link)
+    """Put the link in the address bar. Always: a quick rerun can drop the message before."""
+    st.query_params.from_dict(link)
 
 
 def _query() -> dict[str, list[str]]:

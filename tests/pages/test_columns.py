@@ -87,7 +87,7 @@ def test_each_level_has_a_labelled_line_over_the_raw_column():
     a, b = [mark for mark in chart.marks if mark.kind == "line"][1:]
     assert a.y[0] == pytest.approx(2 * a.x, abs=1e-4)
     assert b.y[0] == pytest.approx(2 * b.x + 10, abs=1e-4)
-    assert chart.marks[-1].text == ["a", "b"]
+    assert [(key.label, key.color) for key in chart.legend[:2]] == [("a", a.color), ("b", b.color)]
 
 
 def test_of_many_levels_the_outermost_are_named():

@@ -213,7 +213,7 @@ def test_choosing_a_cost_shows_it_but_a_link_does_not(kind, label, value, name):
 def test_a_change_of_rate_is_listed_and_can_be_removed():
     lab = opened_more("v=2&data=three-points&change=5:0.02&change=9:0.03")
     assert "After 5 steps, rate 0.02" in lab.text
-    lab.app.button(key="remove_change_0").click()
+    lab.app.button(key="remove_change_sidebar_0").click()
     lab.run()
     assert lab.visit.experiment.changes == ((9, 0.03),)
 

@@ -165,3 +165,10 @@ def test_the_new_options_with_the_old(seed):
     best = X / norms @ np.linalg.lstsq(X / norms, y, rcond=1e-13)[0]
     error = ((X @ good.working_weights - best) ** 2).sum() / problem.rows * good.problem.mse_unit
     assert error**0.5 <= 0.0101 * problem.spread
+
+
+def test_the_history_holds_the_cost_where_that_is_not_the_mse():
+    problem = engine.Problem.from_arrays([[1.0], [2.0], [3.0]], [2.0, 4.0, 7.0])
+    assert "cost" not in engine.descend(problem, 0.1, 5).to_frame()
+    last = engine.descend(problem, 0.1, 5, loss="half_mse").to_frame().loc[5]
+    assert last["cost"] == pytest.approx(last["mse"] / 2)
