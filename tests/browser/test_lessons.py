@@ -22,3 +22,15 @@ def test_the_first_saddle_scene_keeps_the_second_ones_answer_back(visit):
     expect(hall.stage).not_to_contain_text("Single rows")
     hall.click("Next")
     expect(hall.stage).to_contain_text("Single rows")
+
+
+def test_a_hall_can_read_the_wrong_and_the_right_line(visit):
+    screen = {"width": 1920, "height": 1080}
+    hall = visit("/lessons?lesson=spot-the-bug&scene=3&reveal=1&present=1", viewport=screen)
+    lines = hall.page.locator(".dl-code-pair .dl-formula")
+    expect(lines).to_have_count(2)
+    for line in lines.all():
+        assert line.evaluate("node => parseFloat(getComputedStyle(node).fontSize)") >= 24
+        assert line.evaluate("node => node.scrollWidth <= node.clientWidth")
+    readout = hall.stage.locator("table").bounding_box()
+    assert readout["y"] + readout["height"] <= screen["height"]
