@@ -7,6 +7,7 @@ from typing import Any
 from engine import Diagnosis, InputError, Verdict
 from engine.analysis import fitting_saddle_rate
 from engine.descent import METHODS
+from engine.diagnosis import Remedy
 from engine.support import VALUE, checked_as, format_exact, listing
 
 from .bookmarks import LOADED, Bookmark
@@ -229,12 +230,16 @@ class Visit:
         """Make the changes that the diagnosis recommends, if it has any."""
         diagnosis = self.workspace.diagnosis
         if remedy := diagnosis.remedy:
-            self.apply_offer({"rate": remedy.run.plan.rate, **remedy.changes})
+            self.apply_remedy(remedy)
             # On the plain curve, a stalled run looks as good as its cure, and faster.
             # With held-out rows it stays, since their curve matters more.
             stalled = diagnosis.verdict is Verdict.STALLED
             if stalled and self.last_change.before_fix and not self.experiment.holdout:
                 self.last_change = replace(self.last_change, shows_gap=True)
+
+    def apply_remedy(self, remedy: Remedy) -> None:
+        """Make its changes. Its rate is named too, so that new settings do not refit it."""
+        self.apply_offer({"rate": remedy.run.plan.rate, **remedy.changes})
 
     def apply_offer(self, changes: Mapping[str, Any]) -> None:
         """Make changes that the engine proposes, so that `undo_fix` can take them back."""

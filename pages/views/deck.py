@@ -9,7 +9,7 @@ from ..charts.style import VERDICT_COLORS
 from ..stage.scene import Scene, to_json
 from ..stage.standalone import Deck, Slide
 from ..state.bookmarks import Bookmark
-from ..state.examples import example_on
+from ..state.examples import Example, example_on
 from ..state.lessons import Lesson, LessonScene
 from ..state.placeholders import filled
 from ..state.workspace import NeedsUploadError, Upload
@@ -46,12 +46,13 @@ def _slide(scene: LessonScene, upload: Upload | None, here: Bookmark) -> Slide:
         answer,
         verdict.capitalize() if verdict else "",
         VERDICT_COLORS[verdict] if verdict else "",
-        _listings(scene, upload, here.revealed) if scene.page == "check" else (),
+        _listings(example_on(workspace, scene.example), here.revealed)
+        if scene.page == "check"
+        else (),
     )
 
 
-def _listings(scene: LessonScene, upload: Upload | None, revealed: bool) -> list[tuple[str, str]]:
-    example = example_on(scene.workspace(upload), scene.example)
+def _listings(example: Example, revealed: bool) -> list[tuple[str, str]]:
     if revealed:
         return list(zip(CODE_TITLES, example.review.code or (), strict=False))
     return [("The loop printed", example.clue)]

@@ -125,7 +125,7 @@ class _Fixes:
         if is_opening:
             visit.apply_fix()
         else:  # `apply_fix` would repeat the run and the search
-            visit.apply_offer({"rate": remedy.run.plan.rate, **remedy.changes})
+            visit.apply_remedy(remedy)
         key = (visit.experiment, is_opening)
         if key not in self._places:
             self._places[key] = len(self.runs)
