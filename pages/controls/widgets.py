@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any, NamedTuple
+from uuid import uuid4
 
 import streamlit as st
 
@@ -65,14 +66,26 @@ def bound(
     If that is refused, the reason is shown under the widget, or in the container `refusal_in`.
     """
     state, refusal = st.session_state, refusal_of(key)
+    is_box, was_entered = widget == st.text_input, state.pop(f"{key}_entered", False)
     # On another page, or with other labels, the browser's widget is a new one that must be told.
     labels = map(options.get("format_func", str), options.get("options", ()))
-    own = f"{key}_{hash((current().page, *labels))}"
-    to_be_corrected = refusal and widget == st.text_input
+    name = f"{key}_{hash((current().page, *labels))}"
+    own = state.get(f"{name}_now", name)
+    to_be_corrected = refusal and is_box
     # Setting it needlessly would undo their typing.
     if own not in state or (state[own] != value and not to_be_corrected):
+        if is_box and own in state and not was_entered:
+            # Requests on their way still hold the old text, which would pass for a new entry.
+            own = state[f"{name}_now"] = f"{name}_{uuid4().hex}"
         state[own] = value
-    widget(label, key=own, on_change=lambda: attempt(key, lambda: apply(state[own])), **options)
+
+    def enter() -> None:
+        if own != state.get(f"{name}_now", name):
+            return  # Streamlit still calls a box that has been replaced
+        state[f"{key}_entered"] = True
+        attempt(key, lambda: apply(state[own]))
+
+    widget(label, key=own, on_change=enter, **options)
     if refusal:
         with refusal_in or nullcontext():
             text.refusal(refusal)

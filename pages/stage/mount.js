@@ -44,6 +44,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (waitingFamily) offerFamily(waitingFamily);
   });
   return () => {
+    if (parentElement.isConnected) return; // Streamlit also cleans up after a call that a newer one overtook
     slot.stage?.remove();
     slot.failure?.remove();
     slot.stage = slot.text = null;

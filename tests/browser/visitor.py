@@ -35,6 +35,8 @@ BUSY = (
     "[data-test-script-state]:not([data-test-script-state=notRunning]),"
     "[data-testid=stSkeleton], .dl-stage:not([data-scene])"
 )
+NOTHING_SLIDES = """document.getAnimations().every(
+  (each) => each.playState !== "running" || each.effect.getComputedTiming().endTime === Infinity)"""
 RECORD_TEXTS = """node => {
   node.texts = [];
   const watcher = new MutationObserver(() => node.texts.push(node.textContent));
@@ -120,6 +122,7 @@ class Visitor:
         self.settle()
 
     def pick(self, label, option):
+        self.page.wait_for_function(NOTHING_SLIDES)  # the list may be in a section that is opening
         self.page.get_by_role("combobox", name=label).first.click()
         self.page.get_by_role("option", name=option, exact=True).click()
         self.settle()
