@@ -86,6 +86,8 @@ class Dial {
     if (family.id !== this.family?.id || family.scenes.length) [this.family, this.loaded] = [family, text];
     this.paintTrack(family.colors, family.words);
     this.node.dataset.family = this.family.scenes.length ? family.id : "";
+    // From now on the stage ignores the page's answers to this drag, so the held stop must be drawn here.
+    if (this.held && this.scenes.length) this.stage.preview(sceneOf(this.family, this.stop));
   }
 
   paintTrack(colors, words) {

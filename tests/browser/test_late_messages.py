@@ -13,6 +13,16 @@ KEEP_THE_NEXT_REQUEST = """() => {
     send.call(this, frame);
   };
 }"""
+DRAG_UNHEARD_TO_THE_END = """async (slider) => {
+  const send = WebSocket.prototype.send;
+  await new Promise((dropped) => {
+    WebSocket.prototype.send = dropped;
+    slider.dispatchEvent(new Event("pointerdown"));
+    slider.value = slider.max;
+    slider.dispatchEvent(new Event("input"));
+  });
+  WebSocket.prototype.send = send;
+}"""
 MOUNT_TWICE_THEN_UNMOUNT = """async ([file, scene]) => {
   const mount = (await import(new URL(file, location.href))).default;
   const parentElement = document.body.appendChild(document.createElement("div"));
@@ -50,3 +60,12 @@ def test_a_box_keeps_the_focus_when_its_own_entry_is_tidied(visit):
 def test_a_scene_that_is_overtaken_does_not_take_the_stage_with_it(visit):
     arguments = [module_file(), to_json(Scene("empty", []))]
     assert visit().page.evaluate(MOUNT_TWICE_THEN_UNMOUNT, arguments) == [1, 0]
+
+
+def test_a_family_that_arrives_in_mid_drag_shows_the_rate_that_is_held(visit):
+    lab = visit()
+    slider = lab.page.get_by_role("slider", name="rate")
+    slider.evaluate(DRAG_UNHEARD_TO_THE_END)
+    slider.focus()  # which asks for the family
+    expect(lab.stage.locator(".dl-dial")).not_to_have_attribute("data-family", "")
+    expect(lab.headline).to_contain_text("Diverged")
